@@ -38,3 +38,13 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
         if target in taken:
             raise InputError(f"{output} is also {taken[target]}; choose another name")
         taken[target] = "another output"
+
+
+def local_file(path: PathLike) -> Path:
+    """Return the absolute path of an ordinary file. URLs, pipes and devices are refused."""
+    file = Path(path)
+    if file.is_file():
+        return file.absolute()
+    if "://" in os.fspath(path):
+        raise InputError(f"{path} is a URL; only local files are read, so download it first")
+    raise InputError(f"{path} is not a file" if file.exists() else f"{path} does not exist")
