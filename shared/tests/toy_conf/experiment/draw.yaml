@@ -1,0 +1,4 @@
+_target_: toy_app.draw
+seed: 0
+count: 2
+data: null
