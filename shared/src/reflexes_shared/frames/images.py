@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import InputError
-from ..files import PathLike, local_file
+from ..files import PathLike, is_numbered_image, local_file
 from .pixels import MAX_PIXELS, check_size, to_grey, to_rgb
 
 if TYPE_CHECKING:
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 # Named, since Pillow would otherwise hand a PostScript file to Ghostscript.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
-TIFF_SUFFIXES = (".tif", ".tiff")
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".webp")
 
 
 def read_image(path: PathLike, *, white: float | None = None) -> np.ndarray:
@@ -42,10 +40,11 @@ def open_image(path: PathLike) -> Iterator["Image"]:
 
     file = local_file(path)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # Ours is stricter.
-            image = Image.open(file, formats=_FORMATS)
-        with image:
+        # Given a name instead, Pillow maps the file into memory and scrambles a turned TIFF.
+        with file.open("rb") as stream:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # Ours is stricter.
+                image = Image.open(stream, formats=_FORMATS)
             yield image
     except Image.DecompressionBombError:
         raise InputError(f"{path} has over {MAX_PIXELS:,} pixels") from None
@@ -71,11 +70,9 @@ def upright_pixels(image: "Image") -> np.ndarray:
 def numbered_images(folder: Path) -> list[Path]:
     """List a folder's one series of numbered images, with 2 before 10."""
     series: dict[str, list[tuple[list[int], Path]]] = {}
-    for path in sorted(folder.iterdir()):
+    for path in sorted(filter(is_numbered_image, folder.iterdir())):
         numbers = [int(digits) for digits in re.findall("[0-9]+", path.stem)]
-        is_image = path.suffix.lower() in _SUFFIXES + TIFF_SUFFIXES
-        if numbers and is_image and not path.name.startswith("."):
-            series.setdefault(re.sub("[0-9]+", "#", path.stem.lower()), []).append((numbers, path))
+        series.setdefault(re.sub("[0-9]+", "#", path.stem.lower()), []).append((numbers, path))
     if not series:
         raise InputError(f"{folder} holds no numbered images, such as frame_001.png")
     if len(series) > 1:

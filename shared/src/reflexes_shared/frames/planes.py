@@ -31,6 +31,8 @@ class Converter:
 
     def frame(self, decoded: av.VideoFrame, index: int, time_s: float) -> Frame:
         rgb = partial(self._rgb, decoded)
+        if decoded.format.name in ("yuyv422", "uyvy422"):  # Webcams interleave luma and colour.
+            decoded = self._for_luma.reformat(decoded, format="yuv422p")
         layout = decoded.format
         if layout.name not in self._bits:
             self._bits[layout.name] = _luma_plane_bits(layout)

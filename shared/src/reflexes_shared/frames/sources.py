@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..files import PathLike
-from .images import TIFF_SUFFIXES, numbered_images, open_image, upright_pixels
+from ..files import TIFF_SUFFIXES, PathLike
+from .images import numbered_images, open_image, upright_pixels
 from .pixels import is_16_bit, to_grey, to_rgb
 from .stream import Frame, Frames
 

@@ -29,7 +29,7 @@ def run_job(config: DictConfig, launch_id: str) -> None:
             raise InputError("this is a sweep; add -m")
         with chdir(hydra.runtime.cwd):  # Relative paths mean the same under hydra.job.chdir.
             rows = bind(config.experiment)(out=out)
-    except InputError as refusal:  # Reported once, by `gather`, whatever the launcher.
+    except (InputError, OSError) as refusal:  # Reported once, by `gather`, whatever the launcher.
         error = str(refusal)
     record = {
         "version": FORMAT_VERSION,
