@@ -25,6 +25,8 @@ class VideoWriter:
     height gains a repeated column or row, since players need even sizes.
     """
 
+    _stream: Any
+
     def __init__(self, path: PathLike, fps: float) -> None:
         if Path(path).suffix.lower() not in _CODECS:
             raise InputError(f"cannot write {path}: a video's name ends in {', '.join(_CODECS)}")
@@ -43,7 +45,7 @@ class VideoWriter:
             scratch = stack.enter_context(atomic_path(self._path))
             self._container = stack.enter_context(av.open(f"file:{scratch}", "w"))
             rate = Fraction(self._fps).limit_denominator(1001)
-            self._stream: Any = self._container.add_stream(codec, rate, dict(options))
+            self._stream = self._container.add_stream(codec, rate, dict(options))
             self._stream.codec_context.time_base = _TICK
             self._stream.codec_context.colorspace = 6  # BT.601, which the conversion from RGB uses.
             stack.push(self._finish)

@@ -1,6 +1,7 @@
 """From PyAV's decoded frames to upright arrays."""
 
 from functools import partial
+from typing import Any
 
 import av
 import numpy as np
@@ -50,7 +51,7 @@ class Converter:
         black, white = (16 << bits - 8, 235 << bits - 8) if limited else (0, (1 << bits) - 1)
         if (decoded.width, decoded.height) != (self._width, self._height):
             decoded = self._for_luma.reformat(decoded, self._width, self._height)
-        plane = decoded.planes[0]
+        plane: Any = decoded.planes[0]
         rows = np.frombuffer(plane, np.uint8 if bits == 8 else "<u2").reshape(self._height, -1)
         return Frame(index, time_s, self._upright(rows[:, : self._width]), black, white, rgb)
 

@@ -21,7 +21,7 @@ FORMAT_VERSION = 1
 
 def run_job(config: DictConfig, launch_id: str) -> None:
     """Call the experiment, and leave its rows in the job's folder."""
-    hydra = HydraConfig.get()
+    hydra: Any = HydraConfig.get()
     out = Path(hydra.runtime.output_dir)
     rows, error = None, None
     try:
@@ -83,7 +83,7 @@ def gather(folder: Path, launch_id: str) -> list[dict[str, Any]]:
 
 
 def _flat(parameters: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in parameters.items():
         nested = isinstance(value, dict)
         flat |= _flat(value, f"{prefix}{name}.") if nested else {f"{prefix}{name}": value}
