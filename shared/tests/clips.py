@@ -14,8 +14,8 @@ def encode(path, pictures, *, codec="libx264", pix_fmt="yuv420p", rate=30, **opt
     colour_range = 2 if options.get("full_range") else 1
     with av.open(f"file:{path}", "w", container_options=options.get("container")) as container:
         stream = container.add_stream(codec, rate, options.get("encoder", {"crf": "10"}))
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = pix_fmt
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        stream.codec_context.pix_fmt = pix_fmt
         if "full_range" in options:
             stream.codec_context.color_range = colour_range
         if times_s is not None:

@@ -182,6 +182,15 @@ def test_unusual_paths(tmp_path, name):
     assert error(read(encode(tmp_path / name, moving_bar()))[0], moving_bar()) < 1
 
 
+def test_a_title_in_another_encoding_is_harmless(tmp_path):
+    path = encode(
+        tmp_path / "a.mkv", moving_bar(), setup=lambda stream: stream.metadata.update(title="Grxxe")
+    )
+    assert b"Grxxe" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Grxxe", "Größe".encode("cp1252")))
+    assert len(read(path)[0]) == 12
+
+
 def test_what_is_not_a_video_is_refused(tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "notes.txt").write_text("some words\n" * 200)

@@ -63,7 +63,8 @@ class VideoWriter:
         if rgb.shape[0] % 2 or rgb.shape[1] % 2:
             rgb = np.pad(rgb, ((0, rgb.shape[0] % 2), (0, rgb.shape[1] % 2), (0, 0)), "edge")
         if not self._count:
-            self._stream.height, self._stream.width = rgb.shape[:2]
+            encoder = self._stream.codec_context
+            encoder.height, encoder.width = rgb.shape[:2]
         frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
         shown_s = self._count / self._fps if time_s is None else time_s
         self._pts = max(round(shown_s / _TICK), self._pts + 1)

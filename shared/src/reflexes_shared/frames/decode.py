@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Generator, Iterator
 from itertools import chain, islice
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -18,6 +19,8 @@ from .stream import Frame, Frames
 
 _PACKETS_FOR_RATE = 64
 _CLOCK_RESET_S = 1.0
+# PyAV 18, the last for Python 3.11, refuses a title that is not UTF-8 unless told otherwise.
+_ANY_METADATA: Any = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 class _Decoded(Frames):
@@ -32,9 +35,10 @@ class _Decoded(Frames):
         if not videos or videos[0].codec_context is None:
             raise InputError(f"{name} holds no video that FFmpeg can decode")
         self._stream = videos[0]
-        if self._stream.width:
-            check_size(self._stream.height, self._stream.width, name)
-        self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+        self._decoder = self._stream.codec_context
+        if self._decoder.width:
+            check_size(self._decoder.height, self._decoder.width, name)
+        self._decoder.options = {"max_pixels": str(MAX_PIXELS)}
 
     def close(self) -> None:
         super().close()
@@ -43,7 +47,7 @@ class _Decoded(Frames):
     def _decode(self, packets: Iterator[av.Packet]) -> Iterator[av.VideoFrame]:
         for packet in chain(packets, [None]):  # None drains the decoder, also after a cut.
             try:
-                yield from self._stream.codec_context.decode(packet)
+                yield from self._decoder.decode(packet)
             except av.FFmpegError:
                 self._damaged = True
 
@@ -86,7 +90,7 @@ class VideoFile(_Decoded):
                 f"file:{local_file(path)}",
                 # The whitelist keeps a playlist from reaching the network.
                 options={"protocol_whitelist": "file", "max_pixels": str(MAX_PIXELS)},
-                metadata_errors="replace",
+                **_ANY_METADATA,
             )
         except av.FFmpegError as error:
             raise InputError(
@@ -100,9 +104,9 @@ class VideoFile(_Decoded):
         except InputError:
             container.close()
             raise
-        self._stream.thread_type = "AUTO"
+        self._decoder.thread_type = "AUTO"
         threads = os.environ.get("OMP_NUM_THREADS", "")  # Parallel launchers set it for each job.
-        self._stream.thread_count = int(threads) if threads.isdigit() else 0
+        self._decoder.thread_count = int(threads) if threads.isdigit() else 0
         self._reached_s = 0.0
         self._cut = False
         self.count = self._stream.frames or None
