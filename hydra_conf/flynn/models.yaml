@@ -1,0 +1,45 @@
+# @package _global_
+# The paper's five models and the trained controls. Tables I and II and Figures 2 to 8 all come from
+# these runs' episodes, through `flynn-lidar report`. Pick runs with run=NAME,NAME.
+defaults:
+  - override /experiment: model
+
+run: flynn-lidar
+samples: 500000
+
+recipes:
+  default: {samples: "${samples}", rounds: 4}
+  paper: {first_episodes: 500, later_episodes: 100, updates: 100, batch: 32}
+
+runs:
+  flynn-lidar: {name: flynn-lidar, preset: default, seed: 0, cells: paper}
+  flynn: {name: flynn, preset: default, seed: 0, cells: paper}
+  small-world: {name: small-world, preset: default, seed: 0, cells: paper}
+  efficientnet: {name: efficientnet, preset: default, seed: 0, cells: paper}
+  mobilenet: {name: mobilenet, preset: default, seed: 0, cells: paper}
+  shuffled: {name: shuffled, preset: default, seed: 0, cells: lidar-on}
+  gru: {name: gru, preset: default, seed: 0, cells: lidar-on}
+  seed-1: {name: flynn-lidar, preset: default, seed: 1, cells: lidar-on}
+  seed-2: {name: flynn-lidar, preset: default, seed: 2, cells: lidar-on}
+  paper-recipe: {name: flynn-lidar, preset: paper, seed: 0, cells: lidar-on}
+
+experiment:
+  name: ${runs.${run}.name}
+  preset: ${runs.${run}.preset}
+  seed: ${runs.${run}.seed}
+  cells: ${runs.${run}.cells}
+  recipe: ${recipes.${experiment.preset}}
+  connectome: ${oc.env:REFLEXES_DATA}/flywire
+  results: ${hydra:sweep.dir}/../results
+
+hydra:
+  sweeper:
+    params:
+      run: flynn-lidar,flynn,small-world,efficientnet,mobilenet,shuffled,gru,seed-1,seed-2,paper-recipe
+
+quick:
+  - run=flynn-lidar,gru
+  - samples=640
+  - experiment.connectome=null
+  - experiment.seeds=2
+  - experiment.held_out=0

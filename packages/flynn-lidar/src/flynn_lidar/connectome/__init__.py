@@ -1,0 +1,1 @@
+"""Wiring as data: FlyWire's tables, generated graphs and control graphs."""

@@ -1,0 +1,1 @@
+"""Scoring policies, and turning the scores into tables and figures."""

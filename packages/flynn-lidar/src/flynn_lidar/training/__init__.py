@@ -1,0 +1,1 @@
+"""DAgger: one trainer, two recipes."""

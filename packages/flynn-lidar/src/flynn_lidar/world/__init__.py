@@ -1,0 +1,1 @@
+"""The arena, the robot and its senses. The world knows no policy."""
