@@ -1,43 +1,57 @@
 """The default circuit: contrast, motion detectors, expansion units and one giant neuron."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from . import retina
+from ._shared.errors import InputError
 from ._shared.frames import Frame
 from .circuit import Response, Threat, grey_levels
-from .kernels import Map, contact, expansion, motion
+from .kernels import Map, expansion, memory, motion
+from .tracking import Track
 
 CELLS = 128 * 72
 PASSES = (2, 2, 2, 3)
 """Matching passes at each scale, from the coarsest."""
 SHORTEST_STEP_S = 0.024
+"""Frames sooner than this are passed over, so fast video is seen at 21 to 42 frames a second."""
 LONGEST_HOLD_S = 0.25
+"""A repeated picture is passed over for at most this long; after that the scene is just still."""
 _RADII = 2 * np.array(expansion.REACHES) + 1.0
+_SIZE_GAINS = ((_RADII / 5) ** -0.15).astype("f4")[:, None, None]
+_NOTICE, _LOSE = 0.4, 0.15  # Shares of the threshold at which a track starts and ends.
 
 
 @dataclass(frozen=True)
 class Looming:
-    """The settings behind ``preset="default"``. Change `sensitivity` rather than these."""
+    """The settings behind ``preset="default"``. They are for study; in use, set the sensitivity.
 
-    threshold: float = 0.25
+    Attributes
+    ----------
+    threshold
+        The output, in growth a second, that scores 1.
+    tau_s, habit_tau_s
+        The time constants of a unit's running means and of its habit.
+    evenness, habituation, aim
+        The strengths of the three tests; 0 removes one. A thing that will pass ``1 / aim`` of its
+        radii aside counts half.
+    """
+
+    threshold: float = 0.2
     tau_s: float = 0.25
-    habit_tau_s: float = 1.5
-    habituation: float = 0.8
-    ridge: float = 0.01
-    unequal: float = 0.5
-    ground: float = 0.5
-    outward: float = 1.1
-    inward: float = 3.0
-    vertical: float = 1.6
-    handover: float = 30.0
-    size_power: float = -0.15
-    cut: float = 0.3
-    widen: float = 1.5
-    forget: float = 0.2
-    power: float = 4
+    habit_tau_s: float = 4.0
+    evenness: float = 1.0
+    habituation: float = 1.2
+    aim: float = 0.6
+
+    def __post_init__(self) -> None:
+        values = astuple(self)
+        if not all(0 <= value < math.inf for value in values) or 0 in values[:3]:
+            raise InputError(
+                f"thresholds and times must be positive, and strengths 0 or more: {self}"
+            )
 
     def build(self, sensitivity: float) -> "LoomingCircuit":
         return LoomingCircuit(self, sensitivity)
@@ -50,45 +64,36 @@ def grid_shape(height: int, width: int) -> tuple[int, int]:
 
 
 class LoomingCircuit:
+    """The score is the strongest unit's output, and every frame at or above threshold spikes."""
+
     def __init__(self, settings: Looming, sensitivity: float) -> None:
         self._settings, self._sensitivity = settings, sensitivity
-        self._gain = ((_RADII / 5) ** settings.size_power / settings.threshold).astype("f4")[
-            :, None, None
-        ]
         self._contrast: list[Map] = []
-        self._response = Response(0.0, False)
+        self._changes = (0.0, 0.0)
+        self._score = 0.0
+        self._track = Track()
 
     def update(self, frame: Frame) -> Response:
         if not self._contrast:
             self._start(frame)
-            return self._response
-        dt_s = frame.time_s - self._time_s
-        if dt_s >= SHORTEST_STEP_S:
-            cells = self._pool(frame)
+        elif (dt_s := frame.time_s - self._time_s) >= SHORTEST_STEP_S:
+            cells = grey_levels(retina.square(frame.luma, *self._cells.shape), frame)
             change = motion.mean_change(self._cells, cells)
+            # A codec leaves a repeated frame slightly changed, so compare with recent changes.
             if change > 0.25 * min(self._changes) or dt_s >= LONGEST_HOLD_S:
                 self._changes = (self._changes[1], change)
-                self._time_s = frame.time_s
                 self._step(cells, dt_s)
-        score = self._score
-        return Response(score, score * self._sensitivity >= 1, self._threat(frame))
-
-    def _pool(self, frame: Frame) -> Map:
-        return grey_levels(retina.square(frame.luma, *self._shape), frame)
+                self._time_s = frame.time_s
+        return Response(self._score, self._score >= 1 / self._sensitivity, self._threat(frame))
 
     def _start(self, frame: Frame) -> None:
-        self._shape = rows, columns = grid_shape(*frame.luma.shape)
-        self._see(self._pool(frame))
+        rows, columns = grid_shape(*frame.luma.shape)
+        self._see(grey_levels(retina.square(frame.luma, rows, columns), frame))
         self._start_s = self._time_s = frame.time_s
-        self._changes = (0.0, 0.0)
-        self._score = 0.0
-        self._still = np.zeros((2, rows // 32, columns // 32), "f4")
+        self._no_motion = np.zeros((2, rows // 32, columns // 32), "f4")
         self._motion = np.zeros((6, rows // 2, columns // 2), "f4")
-        self._seen = np.zeros((len(_RADII), 5, rows // 4, columns // 4), "f4")
-        self._state = self._seen[:, :4].copy()
-        self._habit, self._output = self._seen[:, 0].copy(), self._seen[:, 0].copy()
-        self._weight = self._contact_s = 0.0
-        self._place = (0.0, 0.0, 0.0)
+        self._means = np.zeros((len(_RADII), memory.MEANS, rows // 4, columns // 4), "f4")
+        self._habit, self._output = self._means[:, 0].copy(), self._means[:, 0].copy()
 
     def _see(self, cells: Map) -> None:
         self._cells, self._contrast = cells, []
@@ -97,60 +102,46 @@ class LoomingCircuit:
             self._contrast.insert(0, plane)
 
     def _step(self, cells: Map, dt_s: float) -> None:
-        s, earlier = self._settings, self._contrast
+        s, earlier, found = self._settings, self._contrast, self._no_motion
         self._see(cells)
-        found = self._still
         for before, after, passes in zip(earlier, self._contrast, PASSES, strict=True):
             found = motion.match(before, after, found, passes)
-        self._motion = expansion.weighted(found)
-        self._seen = expansion.respond(self._motion, s.ridge, s.unequal, s.ground)
-        age_s = self._time_s - self._start_s + 0.2
+        self._motion = expansion.weighted(found, dt_s)
+        response = expansion.respond(self._motion)
+        self._means = memory.remember(self._means, response, self._output, dt_s, float(s.tau_s))
+        # Early on, the habit is the mean of all that has been seen, after a quiet moment.
+        age_s = self._time_s + dt_s - self._start_s + 0.2
         learn = math.expm1(-dt_s / s.habit_tau_s) / math.expm1(-age_s / s.habit_tau_s)
-        gates = (s.outward, s.inward, s.vertical, s.habituation, s.handover)
-        self._state, self._output = expansion.integrate(
-            self._seen,
-            self._state,
-            self._habit,
-            self._output,
-            dt_s,
-            math.exp(-dt_s / s.tau_s),
-            learn,
-            gates,
-        )
-        scores = self._output * self._gain
-        self._score = float(scores.max())
-        self._weight *= math.exp(-dt_s / s.forget)
-        if self._score * self._sensitivity > 0.2:
-            self._measure(scores, dt_s)
-
-    def _measure(self, scores: Map, dt_s: float) -> None:
-        s = self._settings
-        size, row, column = np.unravel_index((scores * self._seen[:, 0]).argmax(), scores.shape)
-        evidence, growth, u, v, _ = self._seen[size, :, row, column].tolist()
-        x, y, radius, growth, explained = contact.measure(
-            self._motion,
-            2 * column + 0.5,
-            2 * row + 0.5,
-            s.widen * _RADII[size],
-            growth,
-            u,
-            v,
-            s.cut,
-        )
-        if growth > 0 and evidence > 0:
-            weight = (evidence * radius) ** 2 * explained**s.power
-            self._weight += weight
-            share = weight / self._weight
-            self._contact_s += share * (self._time_s - dt_s + dt_s / growth - self._contact_s)
-            self._place = tuple(a + share * (b - a) for a, b in zip(self._place, (x, y, radius)))
+        strengths = (float(s.evenness), float(s.habituation), float(s.aim))
+        self._output = memory.conclude(self._means, response, self._habit, learn, strengths)
+        scores = self._output * _SIZE_GAINS
+        self._score = float(scores.max()) / s.threshold
+        if self._score * self._sensitivity >= (_LOSE if self._track else _NOTICE):
+            size, row, column = np.unravel_index((scores * response[:, 0]).argmax(), scores.shape)
+            field = (2 * column + 0.5, 2 * row + 0.5, _RADII[size])
+            self._track.add(self._motion, field, response[size, :, row, column], self._time_s)
+        elif self._track:
+            self._track = Track()
 
     def _threat(self, frame: Frame) -> Threat | None:
-        if self._score * self._sensitivity < 0.5 or not self._weight:
+        if not self._track:
             return None
-        (x, y, radius), (height, width) = self._place, frame.luma.shape
-        across, down = 2 * width / self._shape[1], 2 * height / self._shape[0]
-        left_s = max(self._contact_s - frame.time_s, 0.0)
+        x, y, radius, contact_s = self._track.estimate.tolist()
+        down, across = np.divide(frame.luma.shape, self._motion.shape[1:]).tolist()
+        left_s = max(contact_s - frame.time_s, 0.0)
         return Threat((x + 0.5) * across, (y + 0.5) * down, radius * down, left_s)
 
     def layers(self) -> dict[str, np.ndarray]:
-        return {}
+        if not self._contrast:
+            return {}
+        means = zip(expansion.RESPONSES, self._means.swapaxes(0, 1), strict=False)
+        return {
+            "retina": self._cells,
+            "contrast": self._contrast[-1],
+            "motion": self._motion[:2],
+            "weight": self._motion[2] + self._motion[4],
+            "match": self._motion[5],
+            **dict(means),
+            "habit": self._habit,
+            "output": self._output * _SIZE_GAINS / self._settings.threshold,
+        }

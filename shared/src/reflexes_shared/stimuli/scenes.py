@@ -1,7 +1,7 @@
 """Approaches and their look-alikes, drawn over photographs.
 
 A scene is a function of time, so it can be filmed at any size and rate. Lengths are in picture
-heights from the picture's centre, x rightward and y downward. The camera sees 60 degrees vertically.
+heights from the picture's centre, x rightward and y downward. The picture is 60 degrees high.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -110,7 +110,7 @@ def random_scene(kind: str, seed: int, photos: Sequence[NDArray[np.uint8]]) -> S
     scene = Scene(view(photo), duration_s=rng.uniform(2, 3), noise=rng.choice([0.0, 2.0]))
     surface = {"dark": rng.uniform(0, 0.12), "light": rng.uniform(0.88, 1), "textured": other}
     chosen = kind if kind in surface else rng.choice(list(surface))
-    l_over_v_s = float(np.exp(rng.uniform(np.log(0.02), np.log(0.3))))
+    l_over_v_s = float(np.exp(rng.uniform(np.log(0.02), np.log(0.2))))
     x, y, miss = rng.uniform(-1, 1, 3) * (0.55, 0.3, 0.6) * (1 if kind == "off-centre" else 0.2)
     path = approaching(l_over_v_s, scene.duration_s, x, y, miss)
     body = Body(path, surface[chosen], is_round=rng.random() < 0.5)

@@ -7,19 +7,19 @@ from . import Map, compiled
 
 @compiled
 def measure(
-    motion: Map, x: float, y: float, radius: float, growth: float, u: float, v: float, cut: float
+    motion: Map, x: float, y: float, radius: float, growth: float, u: float, v: float
 ) -> tuple[float, float, float, float, float]:
     """Refit a unit's drift and growth, dropping what moves otherwise, such as the background.
 
-    ``motion`` is as from `expansion.weighted`. Returns the centre (x, y) and radius of the detectors
-    that agree, their growth in this frame, and the share of their motion that it explains.
+    ``motion`` is as from `expansion.weighted`. Returns the centre (x, y) and radius of the
+    detectors that agree, their growth, and the share of their motion that it explains.
     """
     rows = range(max(int(y - radius + 0.5), 0), min(int(y + radius + 1.5), motion.shape[1]))
     columns = range(max(int(x - radius + 0.5), 0), min(int(x + radius + 1.5), motion.shape[2]))
     mean_x = mean_y = explained = 0.0
     spread = radius
     for _ in range(5):
-        tolerance = (cut * growth * spread) ** 2 + 1e-9
+        tolerance = (0.3 * growth * spread) ** 2 + 1e-9
         a = b = c = wx = wy = wr = p = q = pr = ff = sum_x = sum_y = sum_r = 0.0
         for row in rows:
             for column in columns:

@@ -2,7 +2,7 @@
 
 Each unit fits drift plus growth to the motion in its field, by weighted least squares. The fit
 needs only sums over the field, so all units together cost a few box filters. Lengths are in
-detectors, and times in frames unless a name says otherwise.
+detectors and times in seconds, so growth is one over the time to contact.
 """
 
 import numpy as np
@@ -11,37 +11,40 @@ from . import Map, compiled, f32
 
 REACHES = (1, 2, 3, 5, 8)
 """How many neighbouring blocks each size of field takes in, on every side."""
+RESPONSES = ("evidence", "stretch", "growth", "drift_x", "drift_y", "extent")
+STILL = 2.0
+"""Detectors slower than this, in detectors a second, lose their say."""
 _GAP = REACHES[-1]
 _SUMS = 16
 
 
 @compiled
-def weighted(motion: Map) -> Map:
-    """The maps of `motion.match`, with cells turned to detectors and strong edges levelled."""
+def weighted(motion: Map, dt_s: float) -> Map:
+    """The maps of `motion.match`, with speeds in detectors a second and gradients as weights.
+
+    Strong edges weigh little more than faint ones, and still ones nothing, as in an insect's eye.
+    """
     result = motion.copy()
-    u, v, xx, xy, yy = (
-        result[0].ravel(),
-        result[1].ravel(),
-        result[2].ravel(),
-        result[3].ravel(),
-        result[4].ravel(),
-    )
+    u, v = result[0].ravel(), result[1].ravel()
+    xx, xy, yy = result[2].ravel(), result[3].ravel(), result[4].ravel()
     for i in range(u.size):
-        scale = f32(1) / (xx[i] + yy[i] + f32(0.1))
-        u[i], v[i] = f32(0.5) * u[i], f32(0.5) * v[i]
-        xx[i], xy[i], yy[i] = scale * xx[i], scale * xy[i], scale * yy[i]
+        x, y, strength = f32(0.5 / dt_s) * u[i], f32(0.5 / dt_s) * v[i], xx[i] + yy[i]
+        across = (xx[i] * x * x + f32(2) * xy[i] * x * y + yy[i] * y * y) / (strength + f32(1e-6))
+        scale = across / (across + f32(STILL**2)) / (strength + f32(0.1))
+        scale = scale if scale > f32(1e-6) else f32(0)  # Denormals are slow.
+        u[i], v[i], xx[i], xy[i], yy[i] = x, y, scale * xx[i], scale * xy[i], scale * yy[i]
     return result
 
 
 @compiled
-def respond(motion: Map, ridge: float, unequal: float, ground: float) -> Map:
-    """For each size and place: evidence of growth, plain growth, drift (u, v) and spread."""
+def respond(motion: Map) -> Map:
+    """Each unit's `RESPONSES` to `weighted` motion, shaped (size, response, row, column)."""
     rows, columns = motion.shape[1] // 2, motion.shape[2] // 2
     blocks = _block_sums(motion)
     line = _SUMS * (columns + _GAP)
     across = blocks[_GAP : _GAP + rows * line].copy()
     running = np.zeros((rows + 1) * line, f32)
-    result = np.empty((len(REACHES), 5, rows, columns), f32)
+    result = np.empty((len(REACHES), len(RESPONSES), rows, columns), f32)
     sums = np.empty((_SUMS, rows * columns), f32)
     reached = 0
     for size, reach in enumerate(REACHES):
@@ -61,7 +64,7 @@ def respond(motion: Map, ridge: float, unequal: float, ground: float) -> Map:
                 out = sums[k, r * columns :]
                 for c in range(columns):
                     out[c] = bottom[c] - top[c]
-        _fit(sums, f32(2 * reach + 1), result[size].reshape(5, -1), ridge, unequal, ground)
+        _fit(sums, f32(2 * reach + 1), result[size].reshape(len(RESPONSES), -1))
     return result
 
 
@@ -94,8 +97,8 @@ def _block_sums(motion: Map) -> Map:
 
 
 @compiled
-def _fit(m: Map, radius: np.float32, out: Map, ridge: float, unequal: float, ground: float) -> None:
-    damping = f32(ridge * 4 / 3) * radius**4
+def _fit(m: Map, radius: np.float32, out: Map) -> None:
+    damping = f32(0.01 * 4 / 3) * radius**4  # As if a hundredth of the field held still.
     for i in range(m.shape[1]):
         a, b, c = m[0, i] + f32(0.01), m[1, i], m[2, i] + f32(0.01)
         det = a * c - b * b
@@ -108,79 +111,17 @@ def _fit(m: Map, radius: np.float32, out: Map, ridge: float, unequal: float, gro
         xy = m[8, i] - k1 * m[5, i] - k2 * m[6, i]
         yy = m[9, i] - l1 * m[5, i] - l2 * m[6, i]
         px, py = m[12, i] - u * m[3, i] - v * m[4, i], m[13, i] - u * m[5, i] - v * m[6, i]
-        variance = max(m[14, i] - u * m[10, i] - v * m[11, i], f32(0)) + f32(1e-3)
+        variance = max(m[14, i] - u * m[10, i] - v * m[11, i], f32(0)) + f32(1)
         spread = max(xx + yy + f32(2) * xy, f32(0))
         growth = (px + py) / (spread + f32(2) * damping)
         xx, yy = xx + damping, yy + damping
         scale = f32(1) / (xx * yy - xy * xy)
         wider, taller = (yy * px - xy * py) * scale, (xx * py - xy * px) * scale
-        even = (
-            f32(0.5) * (wider + taller)
-            - f32(unequal) * abs(wider - taller)
-            - f32(ground) * max(taller - wider, f32(0))
-        )
-        explained = min(growth * (px + py) / variance, f32(1))
+
         per_weight = f32(1) / (a + c)
-        crossed = f32(4) * det * per_weight * per_weight  # 0 for stripes, which hide their motion.
-        out[0, i] = even * explained * explained * crossed * m[15, i] * per_weight
-        out[1, i], out[2, i], out[3, i] = growth, u, v
-        out[4, i] = f32(3) * spread * per_weight
-
-
-@compiled
-def integrate(
-    response: Map,
-    state: Map,
-    habit: Map,
-    output: Map,
-    dt_s: float,
-    keep: float,
-    learn: float,
-    gates: tuple[float, float, float, float, float],
-) -> tuple[Map, Map]:
-    """Carry each unit's running means along with its drift, and give its new state and output.
-
-    ``state`` holds the first four responses a second, and ``habit`` is updated in place.
-    """
-    sizes, _, rows, columns = response.shape
-    outward, inward, vertical, habituation, handover = gates
-    new_state, new_output = np.empty_like(state), np.empty_like(output)
-    one, fresh = np.uint64(1), f32((1 - keep) / dt_s)
-    right, bottom = f32(columns - 1.001), f32(rows - 1.001)
-    side = np.empty((rows, columns), f32)
-    for r in range(rows):
-        for c in range(columns):
-            side[r, c] = 2 * c + 1 - columns
-    for size in range(sizes):
-        now, old, new = response[size], state[size], new_state[size]
-        smaller = output[max(size - 1, 0)]
-        for r in range(np.uint64(rows)):
-            for c in range(np.uint64(columns)):
-                x = min(max(f32(c) - f32(0.5) * now[2, r, c], f32(0)), right)
-                y = min(max(f32(r) - f32(0.5) * now[3, r, c], f32(0)), bottom)
-                j, i = np.uint64(np.int32(x)), np.uint64(np.int32(y))
-                across, down = x - f32(np.int32(x)), y - f32(np.int32(y))
-                for k in range(4):
-                    upper = old[k, i, j] + across * (old[k, i, j + one] - old[k, i, j])
-                    lower = old[k, i + one, j] + across * (
-                        old[k, i + one, j + one] - old[k, i + one, j]
-                    )
-                    new[k, r, c] = upper + down * (lower - upper)
-        seen, means, lesser = now.reshape(5, -1), new.reshape(4, -1), smaller.ravel()
-        usual, out, sides = habit[size].ravel(), new_output[size].ravel(), side.ravel()
-        for n in range(out.size):
-            # A growing thing outgrows its field, so the next size takes over its evidence.
-            share = min(max(f32(handover) * seen[0, n], f32(0)), f32(1)) if size else f32(0)
-            means[0, n] += share * max(lesser[n] - means[0, n], f32(0))
-        for k in range(4):
-            for n in range(out.size):
-                mean = f32(keep) * means[k, n] + fresh * seen[k, n]
-                means[k, n] = mean if abs(mean) > f32(1e-9) else f32(0)  # Denormals are slow.
-        for n in range(out.size):
-            usual[n] += f32(learn) * (max(seen[0, n] / f32(dt_s), f32(1e-9)) - usual[n])
-            growth, u, v = means[1, n], means[2, n], means[3, n] / f32(vertical)
-            u /= f32(inward) if u * sides[n] < 0 else f32(outward)
-            # Drift over growth is how far aside it will pass, here in its own radii, squared.
-            miss = (u * u + v * v) / (growth * growth * seen[4, n] + f32(1e-6))
-            out[n] = max(means[0, n] - f32(habituation) * usual[n], f32(0)) / (f32(1) + miss * miss)
-    return new_state, new_output
+        explained = min(growth * (px + py) / variance, f32(1))
+        crossed = min(f32(8) * det * per_weight**2, f32(1))  # 0 for stripes.
+        trust = explained * explained * crossed * m[15, i] * per_weight
+        out[0, i], out[1, i] = trust * f32(0.5) * (wider + taller), trust * (taller - wider)
+        out[2, i], out[3, i], out[4, i] = growth, u, v
+        out[5, i] = np.sqrt(f32(3) * spread * per_weight)

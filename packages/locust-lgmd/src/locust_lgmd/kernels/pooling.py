@@ -35,12 +35,12 @@ def lattice_sums(
                 mine = value if np.int32(y) < floor[x] else f32(0)
                 total[x] += mine
                 below[x] += value - mine
-        x, running = np.uint64(0), f32(0)
+        at = np.uint64(0)
         for c in range(columns):
             end, running = np.uint64(lefts[r, c + 1]), f32(0)
-            while x < end:
-                running += total[x]
-                x += np.uint64(1)
+            while at < end:
+                running += total[at]
+                at += np.uint64(1)
             sums[r, c] = running
         for x in range(width):
             total[x], below[x] = below[x], f32(0)

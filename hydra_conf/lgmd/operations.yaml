@@ -1,0 +1,6 @@
+# @package _global_
+# Arithmetic for one frame.
+defaults:
+  - override /experiment: operations
+
+quick: []

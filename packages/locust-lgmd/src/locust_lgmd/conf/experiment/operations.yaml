@@ -1,0 +1,3 @@
+_target_: locust_lgmd.experiments.operations.operations
+height: 720
+width: 1280

@@ -1,0 +1,5 @@
+_target_: locust_lgmd.experiments.real_clips.real_clips
+manifest: ???
+detector: default
+settings: {}
+alike: false

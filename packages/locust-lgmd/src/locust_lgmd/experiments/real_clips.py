@@ -1,0 +1,74 @@
+"""Table III: labelled real clips."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from .. import retina
+from .._shared import plots
+from .._shared.frames import Frame
+from .._shared.tables import write_csv
+from ..circuit import Preset, Response
+from ..evaluation import evaluate
+from .detectors import Rows, Settings, named
+
+
+def real_clips(out: Path, manifest: str, detector: str, settings: Settings, alike: bool) -> Rows:
+    """A detector as it comes, and with its threshold cross-validated by group.
+
+    ``alike`` first gives every clip one size and one stutter, so that neither can hint at a label.
+    """
+    preset = named(detector, settings)
+    found = evaluate(manifest, preset=_Alike(preset) if alike else preset)
+    write_csv(out / "clips.csv", found.clips)
+    figure, axes = plots.new_figure(size_in=(7, 2.6))
+    for label in ("safe", "collision"):
+        peaks = [clip["peak_score"] for clip in found.clips if clip["label"] == label]
+        axes.plot(peaks, [label] * len(peaks), "o", alpha=0.5)
+    axes.axvline(1, color=plots.GREY, linestyle=":")
+    axes.set(title=detector, xlabel="each clip's peak score (alarm at 1)", ylim=(-0.5, 1.5))
+    plots.save_figure(figure, out / "real_clips.png")
+    rows = [{"threshold": "as shipped", "sensitivity": 1.0} | found.summary]
+    if found.cross_validated:
+        tuned = {"threshold": "cross-validated", "sensitivity": found.suggested_sensitivity}
+        rows.append(tuned | found.cross_validated)
+    return rows
+
+
+def plot_real_clips(rows: Rows, out: Path) -> None:
+    """Cross-validated accuracy, recall and AUC of every detector in a sweep."""
+    tuned = [row for row in rows if row["threshold"] == "cross-validated"]
+    names = [row.get("detector", "") + (", alike" if row.get("alike") else "") for row in tuned]
+    figure, panels = plots.new_figure(1, 3, size_in=(9, 1.2 + 0.35 * len(tuned)), sharey=True)
+    for measure, axes in zip(("accuracy", "recall", "auc"), panels, strict=True):
+        low, value, high = ([row[measure + end] for row in tuned] for end in ("_low", "", "_high"))
+        axes.hlines(names, low, high, color=plots.GREY)
+        axes.plot(value, names, "o")
+        axes.set(xlabel=f"{measure}, with 95% interval", xlim=(0, 1.02))
+    panels[0].set_ylim(len(tuned) - 0.5, -0.5)
+    plots.save_figure(figure, out / "real_clips.png", dpi=100)
+
+
+@dataclass(frozen=True)
+class _Alike:
+    preset: Preset
+
+    def build(self, sensitivity: float) -> "_AlikeCircuit":
+        return _AlikeCircuit(self.preset, sensitivity)
+
+
+class _AlikeCircuit:
+    """Shows a circuit 320x180 pictures that change ten times a second, as the slowest clips do."""
+
+    def __init__(self, preset: Preset, sensitivity: float) -> None:
+        self._circuit, self._tick = preset.build(sensitivity), -1
+
+    def update(self, frame: Frame) -> Response:
+        if (tick := math.floor(10 * frame.time_s + 1e-3)) > self._tick:
+            self._tick, self._held = tick, retina.square(frame.luma, 180, 320)
+        return self._circuit.update(replace(frame, luma=self._held))
+
+    def layers(self) -> dict[str, np.ndarray]:
+        return self._circuit.layers()
