@@ -1,0 +1,3 @@
+defaults:
+  - experiment: ???
+  - _self_

@@ -1,0 +1,8 @@
+_target_: barlow_ds.experiments.photographs.photographs
+# None of these was used to choose the default's constants.
+names: [camera, coffee, gravel, ihc, motorcycle_left, rocket]
+distances_px: [0.5, 1, 2, 4, 8, 16]
+side_px: 256
+noise: 0  # Deviation, in grey levels.
+gain: 1  # Of the second frame.
+seed: 0

@@ -1,0 +1,2 @@
+_target_: barlow_ds.experiments.examples.worked_example
+preset: paper
