@@ -10,7 +10,7 @@ import paper
 
 ROOT = paper.CONF.parent
 # For each paper, a sweep that needs neither data nor extras.
-SMOKE_SWEEPS = {"lgmd": "looming", "barlow": "worked_example", "flynn": "smoke"}
+SMOKE_SWEEPS = {"lgmd": "figure4_selectivity", "barlow": "worked_example", "flynn": "smoke"}
 
 
 def require(condition: object, failure: str) -> None:
