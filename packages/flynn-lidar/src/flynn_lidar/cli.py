@@ -94,7 +94,7 @@ def _fetch(arguments: argparse.Namespace) -> None:
     from .connectome.fetch import LICENCE, fetch
 
     print(LICENCE, file=sys.stderr)
-    folder = fetch(arguments.out, arguments.table)
+    folder = fetch(arguments.out, arguments.table, arguments.url)
     print(f"The tables are in {folder}. Next: flynn-lidar train --connectome {folder}")
 
 
@@ -232,6 +232,8 @@ def _parser() -> argparse.ArgumentParser:
         default="princeton",
         help="whose synapses; the paper uses princeton (default)",
     )
+
+    fetch.add_argument("--url", help="a mirror's folder of the same files")
 
     inspect = command("inspect", _inspect, "count a graph's sensory cells, and draw its retinas")
     add_graph(inspect)

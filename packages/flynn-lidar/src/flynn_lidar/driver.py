@@ -117,6 +117,6 @@ class Driver:
 
     @staticmethod
     def twist(v: float, theta: float) -> tuple[float, float]:
-        """The forward speed (m/s) and leftward turn (rad/s) at which the simulated robot settles."""
+        """The forward speed (m/s) and leftward turn (rad/s) that the simulated robot reaches."""
         left, right = wheel_throttles(v, theta)
         return SPEED_M_PER_S * (left + right) / 2, TURN_RAD_PER_S * (right - left) / 2

@@ -52,7 +52,7 @@ class FlynnLidarEnv(gymnasium.Env[Senses, np.ndarray]):
         self._condition = _with_faults(Condition(), faults)
         self._observation = Observation(1)
         self.episode: Episode | None = None
-        self.observation_space = spaces.Dict(
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
             eyes=spaces.Box(0, 255, (2, EYE_PIXELS, EYE_PIXELS), np.uint8),
             lidar=spaces.Box(0, 1, (LIDAR_RAYS,)),
             goal=spaces.Box(-1, 1, (2,)),
@@ -73,7 +73,7 @@ class FlynnLidarEnv(gymnasium.Env[Senses, np.ndarray]):
 
     def step(self, action: np.ndarray) -> tuple[Senses, float, bool, bool, dict[str, Any]]:
         episode = self.episode
-        if episode is None or episode.outcome:
+        if episode is None or episode.ended:
             raise gymnasium.error.ResetNeeded("call reset() first: no episode is running")
         if np.shape(action) != (2,):
             raise InputError(f"an action is (v, theta), not an array of shape {np.shape(action)}")

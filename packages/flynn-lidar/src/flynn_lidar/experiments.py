@@ -65,7 +65,9 @@ def _score(
     earlier = json.loads(notes.read_text("utf-8")) if notes.exists() else {}
     if earlier.get("policy", subject.identity) != subject.identity:
         raise InputError(f"{notes} describes another policy; choose another folder of results")
-    record = earlier | about | {"format_version": FORMAT_VERSION, "policy": subject.identity}
+    record: dict[str, Any] = (
+        earlier | about | {"format_version": FORMAT_VERSION, "policy": subject.identity}
+    )
     record["description"] = subject.description
     if subject.policy:
         record["parameters"] = sum(values.numel() for values in subject.policy.parameters())
@@ -101,7 +103,7 @@ def model(
     device: str,
     results: str | None,
 ) -> Rows:
-    """Train one model, then evaluate it. Its checkpoint goes in ``checkpoints`` under the results."""
+    """Train one model into ``checkpoints`` under the results, then evaluate it."""
     _check(cells, seeds)
     spec = Model(name, preset, seed)
     plan = make_recipe(preset, **recipe)

@@ -1,6 +1,5 @@
 """Reading FlyWire's Codex tables."""
 
-import logging
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +13,6 @@ from scipy import sparse
 from .._shared.errors import InputError
 from .._shared.tables import read_layout
 from .graph import CENTRE, LEFT, RIGHT, Connectome, check_size
-
-log = logging.getLogger(__name__)
 
 INHIBITORY = ("gaba", "glut")
 UNKNOWN = "unknown"
@@ -44,7 +41,13 @@ def find_tables(source: Path) -> dict[str, Path]:
     return tables
 
 
-def _read(path: Path, ids: tuple[str, ...], others: tuple[str, ...]) -> pd.DataFrame:
+def _skip_if_blank(row: pyarrow.csv.InvalidRow) -> str:
+    return "error" if row.text.strip(' ,;\t"') else "skip"
+
+
+def _read(
+    path: Path, ids: tuple[str, ...], others: tuple[str, ...], notes: list[str]
+) -> pd.DataFrame:
     """Ids as exact integers and other columns as categories; rows with a blank id are left out."""
     wanted = [*ids, *others]
     layout = read_layout(path, wanted)
@@ -58,7 +61,9 @@ def _read(path: Path, ids: tuple[str, ...], others: tuple[str, ...]) -> pd.DataF
                 pyarrow.csv.ReadOptions(
                     column_names=names, skip_rows=layout.skip_lines, encoding=encoding
                 ),
-                pyarrow.csv.ParseOptions(delimiter=layout.delimiter),
+                pyarrow.csv.ParseOptions(
+                    delimiter=layout.delimiter, invalid_row_handler=_skip_if_blank
+                ),
                 pyarrow.csv.ConvertOptions(
                     include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string())
                 ),
@@ -71,7 +76,7 @@ def _read(path: Path, ids: tuple[str, ...], others: tuple[str, ...]) -> pd.DataF
         raise InputError(f"{path} has no rows")
     table = pa.Table.from_batches(parts).to_pandas()
     if blanks := rows - len(table):
-        log.warning("%s: left out %d rows with a blank id", path.name, blanks)
+        notes.append(f"{path.name}: left out {blanks:,} rows with a blank id")
     return table
 
 
@@ -101,8 +106,8 @@ def _numbers(table: pd.DataFrame, name: str, path: Path) -> NDArray[np.float64]:
     return values[text.codes]
 
 
-def _per_neuron(path: Path, columns: tuple[str, ...]) -> pd.DataFrame:
-    table = _read(path, ("root_id",), columns).drop_duplicates().set_index("root_id")
+def _per_neuron(path: Path, columns: tuple[str, ...], notes: list[str]) -> pd.DataFrame:
+    table = _read(path, ("root_id",), columns, notes).drop_duplicates().set_index("root_id")
     if table.index.has_duplicates:
         raise InputError(
             f"{path} has rows that disagree about neuron {table.index[table.index.duplicated()][0]}"
@@ -116,13 +121,14 @@ def _labels(column: pd.Series, root_id: NDArray[np.int64]) -> NDArray[np.str_]:
     return np.where(labels == "", UNKNOWN, labels)
 
 
-def read_connectome(tables: dict[str, Path]) -> Connectome:
-    """Join the tables from `find_tables`. The result does not depend on their row order."""
-    classes = _per_neuron(tables["classification"], ("super_class", "side"))
-    types = _per_neuron(tables["consolidated_cell_types"], ("primary_type",))
-    columns = _per_neuron(tables["column_assignment"], ("p", "q"))
+def read_connectome(tables: dict[str, Path]) -> tuple[Connectome, list[str]]:
+    """Join the tables from `find_tables`, in any row order; also say what was left out."""
+    notes: list[str] = []
+    classes = _per_neuron(tables["classification"], ("super_class", "side"), notes)
+    types = _per_neuron(tables["consolidated_cell_types"], ("primary_type",), notes)
+    columns = _per_neuron(tables["column_assignment"], ("p", "q"), notes)
     path = tables["connections"]
-    rows = _read(path, ("pre_root_id", "post_root_id"), ("syn_count", "nt_type"))
+    rows = _read(path, ("pre_root_id", "post_root_id"), ("syn_count", "nt_type"), notes)
 
     counts = _numbers(rows, "syn_count", path)
     if (counts < 0).any():
@@ -137,7 +143,7 @@ def read_connectome(tables: dict[str, Path]) -> Connectome:
         )
         if 2 * absent > len(rows):
             raise InputError(f"{report}; are they from one release, with every digit intact?")
-        log.warning("%s, and were left out", report)
+        notes.append(f"{report}, and were left out")
     kept = known & (counts > 0)
     pre, post, counts = pre[kept], post[kept], counts[kept]
     size = len(classes)
@@ -180,4 +186,4 @@ def read_connectome(tables: dict[str, Path]) -> Connectome:
     )
     graph = graph.reordered(used[np.lexsort([key[used] for key in keys])])
     graph.check_drivable()
-    return graph
+    return graph, notes

@@ -74,8 +74,8 @@ class Connectome:
             digest.update(part.astype("<i8").tobytes())
         for part in (matrix.indptr, matrix.indices):
             digest.update(part.astype("<i4").tobytes())
-        for part in (matrix.data, np.nan_to_num(self.column, nan=1e9)):
-            digest.update(part.astype("<f4").tobytes())
+        for values in (matrix.data, np.nan_to_num(self.column, nan=1e9)):
+            digest.update(values.astype("<f4").tobytes())
         digest.update("\n".join(self.type_names).encode())
         return digest.hexdigest()[:16]
 

@@ -46,9 +46,9 @@ class Wiring(nn.Module):
         input_row[inputs] = np.arange(len(inputs))
         arrays = {
             "offsets": matrix.indptr,
-            "sources": np.pad(matrix.indices, (0, kernels.LOOKAHEAD)),
+            "sources": np.pad(matrix.indices, (0, int(kernels.LOOKAHEAD))),
             "back_offsets": back.indptr,
-            "targets": np.pad(back.indices, (0, kernels.LOOKAHEAD)),
+            "targets": np.pad(back.indices, (0, int(kernels.LOOKAHEAD))),
             "back_order": back.data,
             "forward_order": forward_order,
             "input_row": input_row,

@@ -223,7 +223,7 @@ class Flynn(Policy):
             level = activity.square().mean(1).sqrt()
             log_gain += (0.2 * torch.log(_TARGET_LEVEL / (level + 1e-6))).clamp(-0.15, 0.1)
             log_gain.clamp_(0, math.log(_MAX_GAIN))
-            self.bias -= 0.25 * activity.mean(1)
+            self.bias.sub_(0.25 * activity.mean(1))
             self.bias[whiskers] = whisker_bias
         self.track(torch.cat(seen[-len(seen) // 4 :]), 1.0)
 

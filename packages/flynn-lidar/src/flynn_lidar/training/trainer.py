@@ -36,7 +36,7 @@ _HELD_OUT = (Condition(), Condition(vision="blind"), Condition(lidar=False))
 
 
 def held_out_scores(policy: Policy, layouts: int) -> dict[str, float]:
-    """Success and clean success with frozen weights, on blocked layouts that training never sees."""
+    """Success and clean success with frozen weights, on blocked layouts never trained on."""
     blocked = (s for s in count(VALIDATION_SEED) if Layout.from_seed(s).obstacles_in_the_way())
     seeds = list(islice(blocked, layouts))
     jobs = (Episode(seed, condition) for condition in _HELD_OUT for seed in seeds)

@@ -97,7 +97,13 @@ def _row_below(height_m: float, depth_m: float) -> np.uint32:
 
 @kernel(inline="always")
 def _paint_upright(
-    line: Texture, first: int, last: int, texels: Texture, eye: float, scale: float, shade: int
+    line: Texture,
+    first: np.uint32,
+    last: np.uint32,
+    texels: Texture,
+    eye: float,
+    scale: float,
+    shade: int,
 ) -> None:
     place = np.int64((eye + scale * (_HORIZON - 0.5 - first) * _PITCH + _FAR_TEXELS) * 65536)
     step = np.int64(scale * _PITCH * 65536)

@@ -71,17 +71,20 @@ class Episode:
         self._grey_weights = GREY_WEIGHTS * self.look.obstacle_rgb
 
     @property
+    def ended(self) -> bool:
+        return self.outcome is not None
+
+    @property
     def goal_distance_m(self) -> float:
         return math.dist(self.layout.goal, (self.robot.x_m, self.robot.y_m))
 
     def true_ranges_m(self) -> Floats:
         return scan(self.robot.x_m, self.robot.y_m, self.robot.yaw_rad, self.layout.obstacles)
 
-    def observe(self, into: Observation, row: int = 0, *, eyes: bool = True) -> None:
-        """Write the senses into a row of a batch. ``eyes=False`` skips drawing the pictures."""
-        robot, layout, condition = self.robot, self.layout, self.condition
-        working = condition.working_eyes(self.steps) if eyes else ()
-        for eye, works in enumerate(working):
+    def see(self, into: Observation, row: int = 0) -> None:
+        """Draw the two pictures into a row of a batch."""
+        robot, layout = self.robot, self.layout
+        for eye, works in enumerate(self.condition.working_eyes(self.steps)):
             if not works:
                 into.eye_columns[row, eye] = 0
                 continue
@@ -98,6 +101,12 @@ class Episode:
                 self.look.tiles,
                 self.look.repeats_per_m,
             )
+
+    def observe(self, into: Observation, row: int = 0, *, eyes: bool = True) -> None:
+        """Write the senses into a row of a batch, once a step. ``eyes=False`` skips `see`."""
+        robot, layout, condition = self.robot, self.layout, self.condition
+        if eyes:
+            self.see(into, row)
         if condition.lidar:
             ranges_m = self.true_ranges_m()
             if condition.scanner == "realistic":

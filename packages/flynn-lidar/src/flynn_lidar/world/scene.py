@@ -51,13 +51,15 @@ def _wheel(name: str, side: int) -> str:
 
 def _wall(x: int, y: int) -> str:
     half = [WALL_THICKNESS_M / 2 if across else WALL_CENTRE_M for across in (x, y)]
-    return f"""<geom name="wall{x}{y}" type="box" size="{half[0]} {half[1]} {WALL_HEIGHT_M / 2}"
+    return f"""<geom name="wall{x}{y}" class="solid" type="box"
+      size="{half[0]} {half[1]} {WALL_HEIGHT_M / 2}"
       pos="{x * WALL_CENTRE_M} {y * WALL_CENTRE_M} {WALL_HEIGHT_M / 2}"/>"""
 
 
 def _obstacle(index: int) -> str:
-    return f"""<body mocap="true"><geom name="obstacle{index}" type="cylinder" friction="8"
-      size="{OBSTACLE_RADIUS_M} {OBSTACLE_HEIGHT_M / 2}" pos="0 0 {OBSTACLE_HEIGHT_M / 2}"/>
+    return f"""<body mocap="true"><geom name="obstacle{index}" class="solid" type="cylinder"
+      size="{OBSTACLE_RADIUS_M} {OBSTACLE_HEIGHT_M / 2}" pos="0 0 {OBSTACLE_HEIGHT_M / 2}"
+      friction="8"/>
     </body>"""
 
 
@@ -77,6 +79,10 @@ def scene_xml(obstacles: int) -> str:
     <geom contype="0" conaffinity="1"/>
     <light type="directional" castshadow="false" specular="0 0 0"
       diffuse="{SIDE_LIGHT} {SIDE_LIGHT} {SIDE_LIGHT}"/>
+    <!-- MuJoCo's contacts soften as friction rises; by default the robot would pass through. -->
+    <default class="solid">
+      <geom priority="1" solimp="0.998 0.9995 0.001" solref="0.01 1"/>
+    </default>
     <default class="robot">
       <geom contype="1" conaffinity="0" group="1" rgba="0.1 0.3 0.5 1"/>
     </default>

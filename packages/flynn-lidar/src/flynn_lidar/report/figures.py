@@ -1,0 +1,200 @@
+"""The report's figures. Each function returns None if the results lack what it needs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from .._shared.plots import COLOURS, new_figure, plain
+from ..evaluation.protocol import BLACKOUT_ONSETS_S, BLACKOUTS, FLICKERS, MATRIX, matrix_row
+from ..world.faults import Condition
+from . import published, tables
+from .results import Results, Run
+
+_MEASURES = (
+    ("success", "success_interval", "success (%)"),
+    ("clean_success_blocked", "clean_success_interval", "clean success (%)"),
+)
+_MODEL_COLOURS = dict(zip(published.NAMES, COLOURS, strict=False))
+
+
+def _series(run: Run, conditions: Sequence[Condition], key: str, interval: str) -> tuple[Any, Any]:
+    cells = [run.scores.get(condition.label, {}) for condition in conditions]
+    values = 100 * np.array([cell.get(key) for cell in cells], float)
+    ends = 100 * np.array([cell.get(interval, (np.nan, np.nan)) for cell in cells])
+    return values, abs(ends.T - values)
+
+
+def _legend(figure: Figure, ax: Any) -> Figure:
+    handles, labels = ax.get_legend_handles_labels()
+    entries = dict(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def _bars(runs: dict[str, Run], conditions: Sequence[Condition], title: str) -> Figure | None:
+    """Bars with Wilson intervals; for the paper's models, a dash marks its figure."""
+    runs = {
+        name: run for name, run in runs.items() if any(c.label in run.cells for c in conditions)
+    }
+    if not runs:
+        return None
+    figure, axes = new_figure(2, 1, size_in=(max(7, 1.2 * len(conditions)), 6.2), sharex=True)
+    width = 0.84 / len(runs)
+    palette = [*COLOURS, "#999933", "#882255", "#44AA99", "#BBBBBB"]
+    for index, (name, run) in enumerate(runs.items()):
+        x = np.arange(len(conditions)) + (index + 0.5) * width - 0.42
+        colour = _MODEL_COLOURS.get(name, palette[index % len(palette)])
+        for ax, (key, interval, label) in zip(axes, _MEASURES, strict=True):
+            values, errors = _series(run, conditions, key, interval)
+            ax.bar(
+                x,
+                values,
+                width,
+                yerr=errors,
+                color=colour,
+                error_kw={"lw": 0.8},
+                label=plain(published.NAMES.get(name, name)),
+            )
+            ax.set(ylabel=label, ylim=(0, 103))
+        theirs = np.array(
+            [published.SUCCESS_PERCENT.get((name, c.label)) for c in conditions], float
+        )
+        if np.isfinite(theirs).any():
+            axes[0].scatter(
+                x,
+                theirs,
+                s=22,
+                c="white",
+                marker="D",
+                edgecolors="black",
+                zorder=3,
+                label="the paper's",
+            )
+    axes[1].set_xticks(range(len(conditions)), [c.label.replace("+", "\n") for c in conditions])
+    axes[0].set_title(title)
+    return _legend(figure, axes[0])
+
+
+def matrix(results: Results) -> Figure | None:
+    return _bars(results.main, MATRIX, "Robustness matrix")
+
+
+def new_textures(results: Results) -> Figure | None:
+    return _bars(results.main, [c for c in MATRIX if c.textures == "ood"], "New textures")
+
+
+def flicker(results: Results) -> Figure | None:
+    return _bars(results.main, FLICKERS, "Both eyes flicker")
+
+
+def controls(results: Results) -> Figure | None:
+    row = matrix_row(lidar=True)
+    intact = {n: run for n, run in results.runs.items() if all(c.label in run.cells for c in row)}
+    beside = {
+        run.name for m, run in results.main.items() if m not in ("flynn-lidar", "small-world")
+    }
+    return _bars({n: run for n, run in intact.items() if n not in beside}, row, "Controls")
+
+
+def silencing(results: Results) -> Figure | None:
+    silenced = {
+        f"without {run.notes['silenced']}": run
+        for run in results.runs.values()
+        if run.notes.get("silenced")
+    }
+    if not silenced:
+        return None
+    intact = {"intact": results.main["flynn-lidar"]} if "flynn-lidar" in results.main else {}
+    conditions = [Condition(), Condition("blind"), Condition(lidar=False)]
+    return _bars(intact | silenced, conditions, "Cells held at rest")
+
+
+def blackout(results: Results) -> Figure | None:
+    runs = {model: run for model, run in results.main.items() if BLACKOUTS[0].label in run.cells}
+    if not runs:
+        return None
+    figure, axes = new_figure(1, 2, size_in=(9, 4.2))
+    for model, run in runs.items():
+        colour = _MODEL_COLOURS[model]
+        for ax, (key, interval, label) in zip(axes, _MEASURES, strict=True):
+            values, errors = _series(run, BLACKOUTS, key, interval)
+            ax.errorbar(
+                BLACKOUT_ONSETS_S,
+                values,
+                errors,
+                color=colour,
+                marker="o",
+                label=published.NAMES[model],
+            )
+            ax.set(
+                xlabel="both eyes fail from (s)",
+                ylabel=label,
+                ylim=(0, 103),
+                xticks=BLACKOUT_ONSETS_S,
+            )
+        theirs = np.array(
+            [published.SUCCESS_PERCENT.get((model, c.label)) for c in BLACKOUTS], float
+        )
+        if np.isfinite(theirs).any():
+            axes[0].plot(
+                BLACKOUT_ONSETS_S,
+                theirs,
+                "D:",
+                color=colour,
+                mfc="white",
+                label=f"{published.NAMES[model]} in the paper",
+            )
+    return _legend(figure, axes[0])
+
+
+def energy(results: Results) -> Figure | None:
+    if not (rows := tables.cost(results)):
+        return None
+    panels = {
+        "macs_m": "MACs a step (millions)",
+        "mj_full": "mJ an episode, full vision",
+        "mj_blind": "mJ an episode, blind",
+    }
+    figure, axes = new_figure(1, 3, size_in=(10, 3.4), sharey=True)
+    y = np.arange(len(rows))
+    for ax, (key, label) in zip(axes, panels.items(), strict=True):
+        for shift, prefix, who in ((-0.2, "", "ours"), (0.2, "paper_", "the paper's")):
+            ax.barh(y + shift, np.array([row[prefix + key] for row in rows], float), 0.4, label=who)
+        ax.set(xlabel=label, yticks=y, yticklabels=[row["model"] for row in rows])
+    axes[0].invert_yaxis()
+    return _legend(figure, axes[0])
+
+
+def geometry(results: Results) -> Figure | None:
+    runs = [run for run in results.runs.values() if "geometry" in run.notes]
+    if not runs:
+        return None
+    figure, axes = new_figure(2, len(runs), size_in=(1.5 + 2.9 * len(runs), 6), squeeze=False)
+    for column, run in zip(axes.T, runs, strict=True):
+        for ax, plane in zip(column, ("eyes_plane", "lidar_plane"), strict=True):
+            for label, points in run.notes["geometry"][plane].items():
+                ax.scatter(*np.transpose(points), s=9, alpha=0.7, label=label)
+            ax.set(xticks=[], yticks=[], xlabel="PC 1", ylabel="PC 2")
+        column[0].set_title(plain(run.name))
+    for ax in axes[:, -1]:
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return figure
+
+
+def learning(results: Results) -> Figure | None:
+    runs = [run for run in results.runs.values() if run.curve and "full clean" in run.curve[0]]
+    if not runs:
+        return None
+    figure, axes = new_figure(1, 3, size_in=(10, 4.4), sharey=True)
+    for index, run in enumerate(runs):
+        samples = np.array([row["samples"] for row in run.curve], float) / 1e3
+        for ax, label in zip(axes, ("full", "blind", "full+no-lidar"), strict=True):
+            clean = 100 * np.array([row[f"{label} clean"] for row in run.curve], float)
+            ax.plot(
+                samples, clean, "o-" if index < len(COLOURS) else "s--", ms=3, label=plain(run.name)
+            )
+            ax.set(title=label, xlabel="samples (thousands)", ylim=(-3, 103))
+    axes[0].set_ylabel("held-out clean success (%)")
+    return _legend(figure, axes[0])

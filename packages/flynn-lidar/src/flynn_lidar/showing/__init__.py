@@ -1,0 +1,1 @@
+"""Pictures for people: episodes, the demo, and a graph's retinas."""

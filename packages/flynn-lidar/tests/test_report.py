@@ -1,0 +1,84 @@
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from flynn_lidar import InputError, experiments
+from flynn_lidar.evaluation.protocol import jobs_for
+from flynn_lidar.evaluation.table import as_table, write_episodes
+from flynn_lidar.report import report
+from flynn_lidar.report.comparisons import paired_tests
+from flynn_lidar.report.published import NAMES
+from flynn_lidar.report.results import read_results
+
+
+@pytest.fixture
+def invented(tmp_path):
+    """Five models on 40 seeds. FLYNN-LiDAR fails seeds 0 and 1; the others fail 1 to 20."""
+    for model in NAMES:
+        failures = range(2) if model == "flynn-lidar" else range(1, 21)
+        stamp = {"format_version": 1, "world_version": 1, "model": model, "policy": "p"}
+        fixed = {
+            "blocked": True,
+            "contact_events": 0,
+            "contact_steps": 0,
+            "steps": 250,
+            "duration_s": 5,
+        }
+        rows = [
+            stamp
+            | fixed
+            | {"seed": seed, "condition": condition.label, "success": seed not in failures}
+            | {"outcome": "timeout" if seed in failures else "success"}
+            for condition, seed in jobs_for("paper", 40)
+        ]
+        write_episodes(tmp_path / f"{model}.csv.gz", as_table(rows))
+        notes = stamp | {
+            "model": {"name": model, "preset": "default"},
+            "parameters": 1,
+            "macs": {"all": 4e6},
+        }
+        (tmp_path / f"{model}.json").write_text(json.dumps(notes))
+    return tmp_path
+
+
+def test_the_papers_families_and_their_arithmetic(invented):
+    tests = [test for test in paired_tests(read_results(invented)) if test["outcome"] == "success"]
+    sizes = Counter(test["family"] for test in tests)
+    families = "matrix", "blackout", "flicker", "LiDAR gain of flynn-lidar", "new textures"
+    assert [sizes[family] for family in families] == [24, 12, 6, 5, 8]
+    p = stats.chi2.sf((19 - 1 - 1) ** 2 / 20, 1)
+    assert tests[0]["p_adjusted"] == pytest.approx(24 * p, rel=0.01)
+    assert (tests[0]["difference_points"], tests[0]["better"]) == (45, "first")
+    assert {test["better"] for test in tests if test["family"] == "asymmetry"} == {"neither"}
+
+
+def test_the_report_sets_ours_beside_the_papers(invented):
+    tables = report(invented, invented / "report")
+    first = tables["matrix"][0]
+    assert (first["model"], first["success"], first["paper_success"]) == ("FLYNN-LiDAR", 95, 96.6)
+    wilson = stats.binomtest(38, 40).proportion_ci(method="wilson")
+    np.testing.assert_allclose(
+        [first["success_low"], first["success_high"]], np.multiply(wilson, 100), atol=0.05
+    )
+    assert tables["cost"][0]["mj_full"] == 4.6  # 4e6 MACs for 250 steps, at 4.6 pJ.
+    page = (invented / "report/report.md").read_text()
+    assert all(f"({path.name})" in page for path in (invented / "report").glob("*.png"))
+    assert (invented / "report/blackout.png").exists()
+
+
+def test_an_experiment_resumes_and_refuses_other_settings(tmp_path):
+    def run(samples):
+        recipe = {"samples": samples, "batch": 1}
+        return experiments.model(
+            tmp_path, "gru", "default", 0, None, recipe, "full", 1, 0, "cpu", None
+        )
+
+    rows = run(10)
+    saved = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.safetensors")}
+    assert run(10) == rows and all(path.stat().st_mtime_ns == at for path, at in saved.items())
+    assert list(read_results(tmp_path).runs) == ["gru-default-0"] and len(saved) == 1
+    with pytest.raises(InputError, match="other settings"):
+        run(20)
