@@ -3,6 +3,11 @@
 defaults:
   - override /experiment: dynamics
 
+hydra:
+  sweeper:
+    params:
+      experiment.fps: 30,120
+
 quick:
-  - experiment.fps=40
+  - experiment.fps=30
   - experiment.l_over_v_s=[0.03,0.06,0.12]

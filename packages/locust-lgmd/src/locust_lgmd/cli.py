@@ -15,13 +15,13 @@ from tqdm import tqdm
 
 from ._shared import cli, sweep
 from ._shared.errors import InputError
-from ._shared.files import check_outputs
+from ._shared.files import atomic_path, check_outputs
 from ._shared.frames import open_frames
 from ._shared.tables import format_table, write_csv
 from .clips import Alarm, Observer, Result, scan
 from .detector import PRESETS, Detector
 from .evaluation import evaluate
-from .manifest import read_manifest
+from .manifest import listed_paths
 from .outputs import FORMAT_VERSION, frame_table, overlay
 
 INCOMPLETE = 3
@@ -93,6 +93,9 @@ def _detect(arguments: argparse.Namespace) -> int:
             observers.append(enter(frame_table(arguments.csv)))
         if arguments.overlay:
             observers.append(enter(overlay(arguments.overlay, frames.fps)))
+        if arguments.plot:
+            plot = enter(atomic_path(arguments.plot))
+            plot.touch()  # An unwritable place fails now, not after an hour of video.
         live = arguments.source.startswith(("camera:", "/dev/video"))
         stop = enter(_stop_on_ctrl_c()) if live else threading.Event()
         result = scan(
@@ -103,9 +106,9 @@ def _detect(arguments: argparse.Namespace) -> int:
             observers=observers,
             until=lambda frame: stop.is_set() or frame.time_s >= arguments.seconds,
         )
-    if result.trace:
-        figure = trace_figure(result.trace, Path(arguments.source).name, arguments.sensitivity)
-        plots.save_figure(figure, arguments.plot)
+        if result.trace:
+            title = Path(arguments.source).name
+            plots.save_figure(trace_figure(result.trace, title, arguments.sensitivity), plot)
     if arguments.json:
         cli.print_json(_header(arguments) | _report(result))
     else:
@@ -157,8 +160,7 @@ def _report(result: Result) -> dict[str, Any]:
 
 
 def _evaluate(arguments: argparse.Namespace) -> None:
-    clips = read_manifest(arguments.manifest)
-    check_outputs([arguments.csv], [arguments.manifest, *(clip.path for clip in clips)])
+    check_outputs([arguments.csv], [arguments.manifest, *listed_paths(arguments.manifest)])
     found = evaluate(
         arguments.manifest,
         preset=arguments.preset,

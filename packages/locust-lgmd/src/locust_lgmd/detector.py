@@ -64,7 +64,7 @@ class Detector:
             raise InputError(f"fps must be between {MIN_FPS} and {MAX_FPS:,}, not {fps}")
         if not 0 < sensitivity < math.inf:
             raise InputError(f"sensitivity must be a positive number, not {sensitivity}")
-        if isinstance(preset, str) and preset not in PRESETS:
+        if not hasattr(preset, "build") and preset not in PRESETS:
             raise InputError(f"there is no preset {preset!r}; choose from {', '.join(PRESETS)}")
         self.fps, self.sensitivity = float(fps), float(sensitivity)
         self.preset = PRESETS[preset] if isinstance(preset, str) else preset

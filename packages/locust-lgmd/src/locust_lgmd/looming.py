@@ -69,7 +69,7 @@ class LoomingCircuit:
     def __init__(self, settings: Looming, sensitivity: float) -> None:
         self._settings, self._sensitivity = settings, sensitivity
         self._contrast: list[Map] = []
-        self._changes = (0.0, 0.0)
+        self._changes: list[tuple[float, float]] = []
         self._score = 0.0
         self._track = Track()
 
@@ -79,12 +79,17 @@ class LoomingCircuit:
         elif (dt_s := frame.time_s - self._time_s) >= SHORTEST_STEP_S:
             cells = grey_levels(retina.square(frame.luma, *self._cells.shape), frame)
             change = motion.mean_change(self._cells, cells)
-            # A codec leaves a repeated frame slightly changed, so compare with recent changes.
-            if change > 0.25 * min(self._changes) or dt_s >= LONGEST_HOLD_S:
-                self._changes = (self._changes[1], change)
+            if change > self._repeat_limit(frame.time_s) or dt_s >= LONGEST_HOLD_S:
+                self._changes.append((frame.time_s, change))
                 self._step(cells, dt_s)
                 self._time_s = frame.time_s
         return Response(self._score, self._score >= 1 / self._sensitivity, self._threat(frame))
+
+    def _repeat_limit(self, time_s: float) -> float:
+        """A codec leaves a repeated frame slightly changed, though far less than real ones are."""
+        self._changes = [pair for pair in self._changes if pair[0] > time_s - 2 * LONGEST_HOLD_S]
+        recent = sorted(change for _, change in self._changes)
+        return 0.25 * recent[-2] if len(recent) > 1 else 0.0  # The largest may be a cut.
 
     def _start(self, frame: Frame) -> None:
         rows, columns = grid_shape(*frame.luma.shape)

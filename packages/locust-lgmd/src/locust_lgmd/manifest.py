@@ -37,9 +37,17 @@ def read_manifest(path: PathLike) -> list[Clip]:
     return list(clips.values())
 
 
+def listed_paths(path: PathLike) -> list[Path]:
+    """Every file that a manifest names, scored or not."""
+    return [_path(row, Path(path).parent) for row in read_csv(path, required=("file",))]
+
+
+def _path(row: Record, folder: Path) -> Path:
+    return folder / row["file"].replace("\\", "/")
+
+
 def _clip(row: Record, folder: Path) -> Clip:
-    name = row["file"]
-    file = folder / name.replace("\\", "/")
+    name, file = row["file"], _path(row, folder)
     if not name or not file.exists():
         raise InputError(f"{row.where}: there is no file or folder {name!r} in {folder}")
     contact, fps = row.number("contact_frame"), row.number("fps")

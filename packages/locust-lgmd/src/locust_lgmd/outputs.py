@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from ._shared.files import PathLike
 from ._shared.frames import Frame
@@ -54,12 +54,7 @@ def marked(rgb: np.ndarray, reading: Reading) -> np.ndarray:
     if reading.threat:
         x, y, radius, left_s = reading.threat
         pen.circle((x, y), radius, outline=colour, width=line)
-        pen.text(
-            (4 * line, 3 * line),
-            f"contact in {left_s:.2f} s",
-            colour,
-            font_size=10 * line,
-            stroke_width=line // 2,
-            stroke_fill="black",
-        )
+        label, font = f" contact in {left_s:.2f} s ", ImageFont.load_default(10 * line)
+        pen.rectangle((0, 0, pen.textlength(label, font) + 4 * line, 15 * line), colour)
+        pen.text((2 * line, line), label, "white" if reading.spike else "black", font)
     return np.asarray(image)

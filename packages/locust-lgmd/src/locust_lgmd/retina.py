@@ -49,12 +49,13 @@ def _flat(luma: np.ndarray) -> tuple[np.ndarray, int]:
 def _lattice(shape: tuple[int, int], rows: int, columns: int) -> tuple[np.ndarray, ...]:
     """Where the cells' borders fall among the pixels, as `lattice_sums` wants, and their sizes."""
     height, width = shape
-    across = (np.arange(width) + 0.5) * columns / width  # In cells.
+    # In cells. The small terms send a pixel that lies on a border rightward, or downward.
+    across = (np.arange(width) + 0.5 + 1e-9) * columns / width
     row = np.arange(rows + 1)[:, None]
     shifted = across - 0.5 * (row % 2)
     # A hexagon's tip stands two thirds of a row above its centre, and its shoulders one third.
     roofs = row + 0.5 - 2 / 3 + np.abs(shifted % 1 - 0.5) * 2 / 3
-    tops = np.ceil(roofs * height / rows - 0.5).astype(np.int32)
+    tops = np.ceil(roofs * height / rows - 0.5 - 1e-7).astype(np.int32)
     tops[0], tops[-1] = 0, height
     lefts = np.array([np.searchsorted(line, np.arange(columns + 1)) for line in shifted[:-1]])
     lefts[:, 0] = 0

@@ -78,7 +78,7 @@ class Scene:
         if self.noise:
             rng = np.random.default_rng(round(time_s * 1e6))
             grey = grey + self.noise * rng.standard_normal(shape, np.float32)
-        return np.clip(grey + 0.5, 0, 255).astype(np.uint8)
+        return np.clip(grey + 0.5, 0, 255).astype(np.uint8, order="C")
 
     def film(
         self, shape: tuple[int, int] = (240, 432), fps: float = 30.0

@@ -14,7 +14,8 @@ from ..detector import Detector
 from .detectors import Rows, named
 from .laboratory import SHAPE, traced
 
-_CONTACT_S = 1.5
+_CONTACT_S = 3.0
+_SEARCH_S = 2.0  # The peak is sought this long before contact, clear of the response to onset.
 
 
 def dynamics(out: Path, l_over_v_s: Sequence[float], fps: float) -> Rows:
@@ -40,7 +41,8 @@ def dynamics(out: Path, l_over_v_s: Sequence[float], fps: float) -> Rows:
 
     rows = []
     for name in ("paper", "lgmd1", "default", "eta"):
-        leads_s = [-time_s[_response(name, ratio, time_s, fps).argmax()] for ratio in l_over_v_s]
+        responses = [_response(name, ratio, time_s, fps) for ratio in l_over_v_s]
+        leads_s = -time_s[np.argmax(responses * (time_s > -_SEARCH_S), axis=1)]
         fit = linregress(l_over_v_s, leads_s)
         fits.plot(l_over_v_s, leads_s, "o-", label=name)
         rows.append(

@@ -93,7 +93,8 @@ def scenes(
             rows[-1]["auc"] = stats.auc(collision, peak)
             rows[-1]["best_accuracy"] = float(np.mean((peak >= threshold) == collision))
         axes.axvline(1, color=plots.GREY, linestyle=":")
-        axes.set(title=name, xlabel="peak score (alarm at 1)")
+        axes.set(title=name, xlabel="peak score (alarm at 1)", xscale="symlog", xlim=(-0.1, None))
+        axes.set_xticks([0, 1, 10], ["0", "1", "10"])
     panels[0, 0].invert_yaxis()
     plots.save_figure(figure, out / "scenes.png", dpi=90)
     return rows

@@ -50,7 +50,7 @@ def selectivity(
     figure, (left, right) = plots.new_figure(1, 2, sharey=True)
     rows = [
         {"stimulus": "square", "l_over_v_s": ratio}
-        | _shown(looming_square(ratio), preset, left, label=f"l/|v| = {ratio:g} s")
+        | _shown(looming_square(ratio, 3.0), preset, left, label=f"l/|v| = {ratio:g} s")
         for ratio in l_over_v_s
     ] + [
         {"stimulus": "bar", "speed": speed}
@@ -59,7 +59,7 @@ def selectivity(
     ]
     left.set(title=f"{detector}: looming square", xlabel="time (s)", ylabel="score (alarm at 1)")
     right.set(title="translating bar", xlabel="time (s)")
-    left.legend(loc="center left")
+    left.legend(loc="upper left", bbox_to_anchor=(0, 0.93))
     right.legend(loc="center right")
     plots.save_figure(figure, out / "selectivity.png")
     return rows
@@ -72,7 +72,7 @@ def noise(out: Path, detector: str, settings: Settings, sigmas: Sequence[float])
         2, len(sigmas), size_in=(1 + 2.2 * len(sigmas), 4.6), sharey=True, squeeze=False
     )
     for sigma, column in zip(sigmas, grid.T, strict=True):
-        scenes = {"square": looming_square(0.1, noise=sigma), "bar": translating_bar(0.25, sigma)}
+        scenes = {"square": looming_square(0.1, 3.0, sigma), "bar": translating_bar(0.25, sigma)}
         for (name, scene), axes in zip(scenes.items(), column, strict=True):
             rows.append({"stimulus": name, "sigma": sigma} | _shown(scene, preset, axes))
             axes.set_title(f"{name}, sigma {sigma:g}")

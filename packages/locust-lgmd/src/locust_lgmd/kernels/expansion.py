@@ -100,7 +100,7 @@ def _block_sums(motion: Map) -> Map:
 def _fit(m: Map, radius: np.float32, out: Map) -> None:
     damping = f32(0.01 * 4 / 3) * radius**4  # As if a hundredth of the field held still.
     for i in range(m.shape[1]):
-        a, b, c = m[0, i] + f32(0.01), m[1, i], m[2, i] + f32(0.01)
+        a, b, c = m[0, i] + f32(1e-3), m[1, i], m[2, i] + f32(1e-3)
         det = a * c - b * b
         ia, ib, ic = c / det, -b / det, a / det
         # Take out the drift. What remains is a regression of motion on x and y.
@@ -114,14 +114,16 @@ def _fit(m: Map, radius: np.float32, out: Map) -> None:
         variance = max(m[14, i] - u * m[10, i] - v * m[11, i], f32(0)) + f32(1)
         spread = max(xx + yy + f32(2) * xy, f32(0))
         growth = (px + py) / (spread + f32(2) * damping)
-        xx, yy = xx + damping, yy + damping
-        scale = f32(1) / (xx * yy - xy * xy)
-        wider, taller = (yy * px - xy * py) * scale, (xx * py - xy * px) * scale
+        # Stretch is growth in height less that in width. It is damped by itself, so that a flat
+        # or half-seen shape does not pass for uneven growth.
+        overlap = (yy - xx) / (spread + f32(1e-3))
+        alone = max(xx + yy - f32(2) * xy - overlap * (yy - xx), f32(0))
+        stretch = f32(2) * (py - px - overlap * (px + py)) / (alone + f32(2) * damping)
 
         per_weight = f32(1) / (a + c)
         explained = min(growth * (px + py) / variance, f32(1))
         crossed = min(f32(8) * det * per_weight**2, f32(1))  # 0 for stripes.
         trust = explained * explained * crossed * m[15, i] * per_weight
-        out[0, i], out[1, i] = trust * f32(0.5) * (wider + taller), trust * (taller - wider)
+        out[0, i], out[1, i] = trust * growth, trust * stretch
         out[2, i], out[3, i], out[4, i] = growth, u, v
         out[5, i] = np.sqrt(f32(3) * spread * per_weight)
