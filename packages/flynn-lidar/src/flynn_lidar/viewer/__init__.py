@@ -1,0 +1,1 @@
+"""A policy in the browser: live with `server.serve`, or saved with `replay.write_replay`."""
