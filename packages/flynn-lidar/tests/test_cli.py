@@ -91,7 +91,8 @@ def test_fetch_names_what_is_missing_and_spares_what_is_there(mirror, tmp_path):
 
 def test_run_shows_the_episode_that_evaluate_scores(tmp_path, capsys):
     faults = ["--scanner", "realistic", "--blackout", 1]
-    shown = run_json(capsys, "run", "--seed", 1, "--out", tmp_path / "视频.mp4", *faults)
+    output = ["--out", tmp_path / "视频.mp4"]
+    [shown] = run_json(capsys, "run", "--seed", 1, *output, *faults)["episodes"]
     [scored] = run_json(capsys, "evaluate", "bundled", "--seeds", 1, *faults)["episodes"]
     assert shown.items() <= scored.items()
     with av.open(tmp_path / "视频.mp4") as video:

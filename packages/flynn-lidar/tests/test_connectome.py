@@ -47,7 +47,9 @@ def shuffled_rows(text):
 
 def shouting(text):
     header, _, rows = text.partition("\n")
-    return f"{header.upper()}\n{rows.replace('left', 'Left').replace('GABA', 'gaba')}".encode()
+    for word in ("left", "GABA", "BM_Vib", "JO-C", "L1"):
+        rows = rows.replace(word, word.swapcase(), 5)
+    return f"{header.upper()}\n{rows}".encode()
 
 
 @pytest.mark.parametrize(
@@ -90,6 +92,7 @@ def test_blank_and_unknown_ids_are_reported_and_left_out(plain, caplog):
         (CONNECTIONS, lambda t: t.drop(columns="syn_count"), "no column syn_count"),
         (CONNECTIONS, lambda t: t[:0], "no rows"),
         ("classification.csv", lambda t: t.assign(root_id=t.root_id.str[:15] + "000"), "zeroed"),
+        ("classification.csv", lambda t: t.assign(side="links"), "side holds 'links'"),
         ("classification.csv", lambda t: t.assign(super_class="optic"), "descending"),
     ],
 )

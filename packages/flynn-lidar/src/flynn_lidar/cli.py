@@ -1,18 +1,12 @@
-"""The ``flynn-lidar`` command. Handlers import what they need, so that ``--help`` is quick."""
+"""The ``flynn-lidar`` command's arguments."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from . import handlers
 from ._shared import cli, sweep
-from ._shared.errors import InputError
-from ._shared.files import check_outputs
-
-if TYPE_CHECKING:
-    from .evaluation.subjects import Subject
-    from .world.faults import Condition
 
 _SUBJECT_HELP = "a checkpoint, or one of: bundled, teacher, vfh-teacher, goal-only, reflex"
 
@@ -39,6 +33,12 @@ def _add_connectome(parser: Any) -> None:
     )
 
 
+def _add_rivals(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rival", action="append", default=[], metavar="CHECKPOINT", help="another driver to race"
+    )
+
+
 def _add_faults(parser: argparse.ArgumentParser) -> None:
     faults = parser.add_argument_group("sensor faults (any combination)")
     faults.add_argument(
@@ -54,155 +54,6 @@ def _add_faults(parser: argparse.ArgumentParser) -> None:
         "--flicker", type=float, default=0.0, metavar="DUTY", help="dark share of a period, 0 to 1"
     )
     faults.add_argument("--flicker-period", type=float, default=4.0, metavar="S")
-
-
-def _condition(arguments: argparse.Namespace) -> "Condition":
-    from .world.faults import Condition
-
-    return Condition(
-        arguments.vision,
-        arguments.lidar == "on",
-        arguments.textures,
-        arguments.scanner,
-        arguments.blackout,
-        arguments.flicker,
-        arguments.flicker_period,
-    )
-
-
-def _subject(arguments: argparse.Namespace) -> "Subject":
-    from .evaluation.subjects import load_subject
-
-    subject = load_subject(
-        arguments.checkpoint,
-        arguments.connectome,
-        silence=arguments.silence,
-        device=arguments.device,
-    )
-    print(f"Driver: {subject.description}", file=sys.stderr)
-    return subject
-
-
-def _demo(arguments: argparse.Namespace) -> None:
-    from .showing.demo import demo
-
-    for line in demo(arguments.out):
-        print(line)
-
-
-def _fetch(arguments: argparse.Namespace) -> None:
-    from .connectome.fetch import LICENCE, fetch
-
-    print(LICENCE, file=sys.stderr)
-    folder = fetch(arguments.out, arguments.table, arguments.url)
-    print(f"The tables are in {folder}. Next: flynn-lidar train --connectome {folder}")
-
-
-def _graph(arguments: argparse.Namespace) -> Any:
-    from .connectome.cache import load_connectome
-    from .connectome.generated import generate_connectome
-
-    if arguments.generated:
-        return generate_connectome()
-    if arguments.connectome is None:
-        raise InputError(
-            "give --connectome DIR (`flynn-lidar fetch` downloads one), or --generated for a small "
-            "graph that is not the fly's"
-        )
-    return load_connectome(arguments.connectome)
-
-
-def _inspect(arguments: argparse.Namespace) -> None:
-    from ._shared.tables import format_table
-    from .showing.graph import census, draw_retinas
-
-    graph = _graph(arguments)
-    if arguments.plot:
-        draw_retinas(graph, arguments.plot)
-    if arguments.json:
-        sizes = {"neurons": graph.neurons, "edges": graph.edges}
-        cli.print_json({"fingerprint": graph.fingerprint, **sizes, "cells": census(graph)})
-    else:
-        print(f"{graph.describe()}, fingerprint {graph.fingerprint}\n{format_table(census(graph))}")
-
-
-def _train(arguments: argparse.Namespace) -> None:
-    from .policies.models import Model
-    from .training.recipes import make_recipe
-    from .training.trainer import curve_path, train
-
-    model = Model(arguments.model, arguments.preset, arguments.seed)
-    names = "samples", "batch", "learning_rate", "first_episodes", "later_episodes", "updates"
-    recipe = make_recipe(model.preset, **{name: getattr(arguments, name) for name in names})
-    graph = _graph(arguments) if model.needs_graph else None
-    out = arguments.out or Path("runs", f"{model.name}.safetensors")
-    print(f"Training {model.name}" + (f" on {graph.describe()}" if graph else ""), file=sys.stderr)
-    curve = train(
-        model,
-        graph,
-        recipe,
-        out,
-        device=arguments.device,
-        held_out=arguments.held_out,
-        overwrite=arguments.overwrite,
-    )
-    if arguments.json:
-        cli.print_json({"checkpoint": str(out), "curve": curve})
-    else:
-        print(f"Saved {out} and {curve_path(out)}")
-
-
-def _share(value: float | None, interval: Sequence[float]) -> str:
-    return "n/a" if value is None else f"{value:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
-
-
-def _evaluate(arguments: argparse.Namespace) -> None:
-    from .evaluation.evaluate import evaluate, parse_seeds
-    from .evaluation.table import summarise
-
-    seeds, condition = parse_seeds(arguments.seeds), _condition(arguments)
-    subject = _subject(arguments)
-    table = evaluate(subject, seeds, condition, out=arguments.out, states=arguments.states)
-    scores = summarise(table)
-    if arguments.json:
-        about = {"driver": subject.description, "condition": condition.label}
-        cli.print_json(about | scores | {"episodes": table.to_dict("records")})
-        return
-    clean = _share(scores["clean_success_blocked"], scores["clean_success_interval"])
-    print(f"{condition.label}, {scores['scored']} episodes (95% intervals)")
-    print(f"Success:       {_share(scores['success'], scores['success_interval'])}")
-    print(f"Clean success: {clean} of {scores['blocked']} blocked layouts")
-    print(f"Contacts:      {scores['mean_contact_events'] or 0:.2f} an episode")
-    if scores["diverged"]:
-        print(f"Not scored:    {scores['diverged']} episodes whose physics diverged")
-
-
-def _run(arguments: argparse.Namespace) -> None:
-    from .showing.episode import show_episode
-
-    condition = _condition(arguments)
-    out = arguments.out or (None if arguments.photo else Path("episode.png"))
-    check_outputs([out, arguments.photo], [arguments.checkpoint])
-    summary = show_episode(_subject(arguments), arguments.seed, condition, out, arguments.photo)
-    if arguments.json:
-        cli.print_json(summary)
-    else:
-        files = " and ".join(str(path) for path in (out, arguments.photo) if path)
-        print(
-            f"{summary['outcome']} after {summary['duration_s']} s, with "
-            f"{summary['contact_events']} contacts; see {files}"
-        )
-
-
-def _report(arguments: argparse.Namespace) -> None:
-    from .report import report
-
-    out = arguments.out or Path("runs", "report")
-    tables = report(arguments.results, out)
-    if arguments.json:
-        cli.print_json(tables)
-    else:
-        print(f"{len(tables)} tables and their figures are in {out}; start at {out / 'report.md'}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -221,10 +72,14 @@ def _parser() -> argparse.ArgumentParser:
         _add_connectome(either)
         either.add_argument("--generated", action="store_true", help="a small graph, not the fly's")
 
-    demo = command("demo", _demo, "drive the bundled policy as senses fail", reports=False)
+    demo = command(
+        "demo", handlers.demo_command, "drive the bundled policy as senses fail", reports=False
+    )
     demo.add_argument("--out", type=Path, default=Path("demo/flynn-lidar"), metavar="DIR")
 
-    fetch = command("fetch", _fetch, "download FlyWire's public tables", reports=False)
+    fetch = command(
+        "fetch", handlers.fetch_command, "download FlyWire's public tables", reports=False
+    )
     fetch.add_argument("--out", type=Path, default=Path("flywire"), metavar="DIR")
     fetch.add_argument(
         "--table",
@@ -235,11 +90,13 @@ def _parser() -> argparse.ArgumentParser:
 
     fetch.add_argument("--url", help="a mirror's folder of the same files")
 
-    inspect = command("inspect", _inspect, "count a graph's sensory cells, and draw its retinas")
+    inspect = command(
+        "inspect", handlers.inspect_command, "count a graph's sensory cells, and draw its retinas"
+    )
     add_graph(inspect)
     inspect.add_argument("--plot", type=Path, metavar="FILE", help="draw each eye's fitted columns")
 
-    train = command("train", _train, "train a policy; repeat the command to resume")
+    train = command("train", handlers.train_command, "train a policy; repeat the command to resume")
     add_graph(train)
     train.add_argument("--out", type=Path, metavar="FILE", help="default: runs/MODEL.safetensors")
     train.add_argument("--overwrite", action="store_true", help="replace a finished policy")
@@ -261,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--later-episodes", type=int, help="paper: in each later iteration (500)")
     train.add_argument("--updates", type=int, help="paper: in each iteration (300)")
 
-    evaluate = command("evaluate", _evaluate, "score a policy over many layouts")
+    evaluate = command("evaluate", handlers.evaluate_command, "score a policy over many layouts")
     _add_subject(evaluate, optional=False)
     evaluate.add_argument("--seeds", default="paper", help="A:B (without B), or paper (default)")
     evaluate.add_argument(
@@ -275,9 +132,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_faults(evaluate)
 
-    run = command("run", _run, "show one episode as a picture or a video")
+    run = command("run", handlers.run_command, "show an episode as a picture, a video or a page")
     _add_subject(run, optional=True)
-    run.add_argument("--seed", type=int, default=0)
+    run.add_argument("--seed", "--seeds", dest="seeds", default="0", help="N, or A:B with --html")
+    run.add_argument("--html", type=Path, metavar="FILE", help="a self-contained replay page")
+    _add_rivals(run)
     run.add_argument(
         "--out", type=Path, metavar="FILE", help="such as a .png or an .mp4 (default: episode.png)"
     )
@@ -286,7 +145,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_faults(run)
 
-    report = command("report", _report, "turn saved episodes into the paper's tables and figures")
+    serve = command("serve", handlers.serve_command, "drive live in a browser", reports=False)
+    _add_subject(serve, optional=True)
+    _add_rivals(serve)
+    serve.add_argument("--seed", type=int, default=0)
+    serve.add_argument("--port", type=int, default=8765, help="on loopback; 0 picks a free one")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    _add_faults(serve)
+
+    report = command(
+        "report", handlers.report_command, "turn saved episodes into the paper's tables and figures"
+    )
     report.add_argument("results", type=Path, metavar="RESULTS_DIR")
     report.add_argument("--out", type=Path, metavar="DIR", help="default: runs/report")
 

@@ -18,6 +18,7 @@ from .graph import Connectome
 
 log = logging.getLogger(__name__)
 
+# Raise this whenever the same tables would give another graph, if only in its order.
 CACHE_VERSION = 1
 _ARRAYS = [field.name for field in fields(Connectome) if field.name not in ("name", "synapses")]
 

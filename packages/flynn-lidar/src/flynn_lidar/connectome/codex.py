@@ -12,10 +12,21 @@ from scipy import sparse
 
 from .._shared.errors import InputError
 from .._shared.tables import read_layout
-from .graph import CENTRE, LEFT, RIGHT, Connectome, check_size
+from .graph import (
+    BRISTLE_TYPES,
+    CENTRE,
+    LAMINA_TYPES,
+    LEFT,
+    LIDAR_TYPE,
+    RIGHT,
+    WIND_PREFIXES,
+    Connectome,
+    check_size,
+)
 
 INHIBITORY = ("gaba", "glut")
 UNKNOWN = "unknown"
+_SIDES = {"left": LEFT, "right": RIGHT} | dict.fromkeys(("center", "centre", "na", UNKNOWN), CENTRE)
 _ANNOTATIONS = ("classification", "consolidated_cell_types", "column_assignment")
 
 
@@ -121,6 +132,26 @@ def _labels(column: pd.Series, root_id: NDArray[np.int64]) -> NDArray[np.str_]:
     return np.where(labels == "", UNKNOWN, labels)
 
 
+def _sides(labels: NDArray[np.str_], path: Path) -> NDArray[np.int8]:
+    names, index = np.unique(np.strings.lower(labels), return_inverse=True)
+    if wrong := set(names.tolist()) - _SIDES.keys():
+        raise InputError(f"{path}: column side holds {min(wrong)!r}, not left, right or center")
+    return np.array([_SIDES[name] for name in names], np.int8)[index]
+
+
+def _respelled(labels: NDArray[np.str_]) -> NDArray[np.str_]:
+    """Spell the types where senses enter as Codex does. In others, case can tell types apart."""
+    names, index = np.unique(labels, return_inverse=True)
+    known = {name.lower(): name for name in (*LAMINA_TYPES, *BRISTLE_TYPES, LIDAR_TYPE)}
+    spelled = [
+        name[:4].upper() + name[4:]
+        if name.upper().startswith(WIND_PREFIXES)
+        else known.get(name.lower(), name)
+        for name in names.tolist()
+    ]
+    return np.array(spelled)[index]
+
+
 def read_connectome(tables: dict[str, Path]) -> tuple[Connectome, list[str]]:
     """Join the tables from `find_tables`, in any row order; also say what was left out."""
     notes: list[str] = []
@@ -157,16 +188,15 @@ def read_connectome(tables: dict[str, Path]) -> tuple[Connectome, list[str]]:
 
     root_id = classes.index.to_numpy(np.int64)
     used = np.flatnonzero(np.bincount(pre, minlength=size) + np.bincount(post, minlength=size))
-    side_names = np.strings.lower(_labels(classes["side"], root_id))
-    side = np.select([side_names == "left", side_names == "right"], [LEFT, RIGHT], CENTRE)
+    side = _sides(_labels(classes["side"], root_id), tables["classification"])
     class_labels = np.strings.lower(_labels(classes["super_class"], root_id))
-    type_labels = _labels(types["primary_type"], root_id)
+    type_labels = _respelled(_labels(types["primary_type"], root_id))
     class_names, type_names = np.unique(class_labels[used]), np.unique(type_labels[used])
     place = {name: _numbers(columns, name, tables["column_assignment"]) for name in "pq"}
     graph = Connectome(
         name=path.name.partition(".")[0],
         root_id=root_id,
-        side=side.astype(np.int8),
+        side=side,
         sign=sign,
         column=pd.DataFrame(place, columns.index).reindex(root_id).to_numpy(np.float32),
         cell_type=np.searchsorted(type_names, type_labels),

@@ -102,15 +102,11 @@ class OnlineMethod:
         rate = recipe.learning_rate
         groups = parameter_groups(policy, rest, rate)
         groups += parameter_groups(policy, self.extras.items(), rate / 3)
-        self.optimisers: list[torch.optim.Optimizer] = [
-            # Edges deep in the optic lobe have tiny gradients, which the usual epsilon would mute.
-            torch.optim.Adam(groups, betas=(0.9, 0.99), eps=1e-12, fused=True),
-            torch.optim.Muon(
-                parameter_groups(policy, dense.items(), rate * _MUON_FACTOR),
-                weight_decay=0.02,
-                momentum=0.9,
-            ),
-        ]
+        # Edges deep in the optic lobe have tiny gradients, which the usual epsilon would mute.
+        adam = torch.optim.Adam(groups, betas=(0.9, 0.99), eps=1e-12, fused=True)
+        self.optimisers: list[torch.optim.Optimizer] = [adam]
+        if groups := parameter_groups(policy, dense.items(), rate * _MUON_FACTOR):
+            self.optimisers.append(torch.optim.Muon(groups, weight_decay=0.02, momentum=0.9))
 
     def run_round(self, index: int, rng: np.random.Generator) -> Iterator[float]:
         policy, batch, window = self._policy, self._recipe.batch, self._recipe.window
