@@ -85,7 +85,7 @@ class Descending {
     this.pitch = Math.ceil(canvas.width / first);
     canvas.width = this.pitch * (first - 1);
     canvas.height = this.pitch * rows;
-    canvas.title = `${count(total, "neuron")}, standardised as the readout receives them`;
+    canvas.title = `${count(total, "neuron")}, as the readout receives them`;
   }
 
   draw(inside) {
