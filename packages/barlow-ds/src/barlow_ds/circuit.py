@@ -8,10 +8,10 @@ import numpy as np
 
 from .inputs import check_same_size, read_only, spread
 from .kernels import bits, cells, dots, paper
-from .kernels.change import keep_near, strong_change
+from .kernels.change import keep_near, measure
 from .kernels.lanes import WINDOW
 from .kernels.motion import find_field
-from .kernels.planes import HEIGHT, ORIGIN, PITCH, WIDTH, contrast_planes, layout
+from .kernels.planes import contrast_planes, layout
 from .kernels.tally import DIRECTION, answer_one
 from .kernels.windows import Planes
 
@@ -37,13 +37,14 @@ class Sighting(NamedTuple):
     evidence: np.ndarray
     votes: np.ndarray
     answers: np.ndarray
+    is_related: bool
     is_wide: bool
     is_doubtful: bool
 
 
 def _unless_wide(sighting: Sighting) -> Sighting:
     """Nothing moves, unless the wide-field cell says so."""
-    if sighting.is_wide:
+    if sighting.is_wide or not sighting.votes.any():
         return sighting
     votes, evidence = np.zeros_like(sighting.votes), np.zeros_like(sighting.evidence)
     flow = np.full_like(sighting.flow, np.nan)
@@ -71,8 +72,8 @@ class Pair:
         if preset == "default":
             sighting = self.sight(WINDOW if prod(self.shape) <= DENSE_PIXELS else 2 * WINDOW)
             return sighting.votes, sighting.answers
-        votes, answers = np.empty((8, 8), np.int64), np.empty((4, 8))
-        before, after = self._finest_planes()
+        votes, answers = np.empty((2, 8), np.int64), np.empty((4, 2))
+        before, after = self._on_and_off()
         paper.scan(before, after, votes, answers)
         votes = votes.sum(axis=0, keepdims=True)
         return votes, answer_one(votes)
@@ -83,7 +84,7 @@ class Pair:
         if not scan.scan(*frames, np.empty((1, 8), np.int64), np.empty((4, 1))):
             return bits.count_by_pixel(scan.fired(*frames), *self.shape)
         if preset == "paper":
-            return bits.count_by_pixel(paper.fired(*self._finest_planes()), *self.shape)
+            return bits.count_by_pixel(paper.fired(*self._on_and_off()), *self.shape)
         sighting, levels = self.sight(WINDOW), layout(*self.shape)[0]
         return cells.fired(sighting.planes, levels, WINDOW, sighting.flow, sighting.evidence)
 
@@ -92,7 +93,8 @@ class Pair:
         if spacing not in self._sightings:
             sighting = self._look(self._planes(), spacing)
             if sighting.is_doubtful:
-                sighting = self._look_at_change(min(spacing, WINDOW)) or _unless_wide(sighting)
+                again = self._look_at_change(min(spacing, WINDOW), sighting.is_related)
+                sighting = again or _unless_wide(sighting)
             self._sightings[spacing] = sighting
         return self._sightings[spacing]
 
@@ -100,16 +102,17 @@ class Pair:
         levels = layout(*self.shape)[0]
         field, evidence, related = find_field(planes, levels, spacing)
         flow, *verdict = cells.moving_cells(planes, levels, spacing, field, evidence, related)
-        return Sighting(planes, flow, evidence, *cells.vote(flow, field, evidence), *verdict)
+        tally = cells.vote(flow, field, evidence)
+        return Sighting(planes, flow, evidence, *tally, related, *verdict)
 
-    def _look_at_change(self, spacing: int) -> Sighting | None:
+    def _look_at_change(self, spacing: int, is_related: bool) -> Sighting | None:
         """Look again, at strong contrast near strong change alone. None if nothing moves there."""
-        frames = self._before.pixels.ravel(), self._after.pixels.ravel()
-        if (change := strong_change(*frames)) is None:
+        frames = spread(self._before.pixels), spread(self._after.pixels)
+        noise, peak = measure(*frames)
+        if not peak or not (is_related or noise):  # Only noise can hide that frames are related.
             return None
-        pixels, threshold = change
-        before, after = self._contrast(frames, threshold)
-        keep_near((before, after), layout(*self.shape)[0], pixels, self.shape[1])
+        before, after = self._contrast(frames, peak // 8)
+        keep_near((before, after), layout(*self.shape)[0], *frames, max(peak // 4, 6 * noise))
         sighting = self._look((before, after), spacing)
         return None if np.isnan(sighting.answers[DIRECTION, 0]) else sighting
 
@@ -128,9 +131,5 @@ class Pair:
             contrast_planes(frame, levels, threshold, out)
         return planes
 
-    def _finest_planes(self) -> list[np.ndarray]:
-        """Each frame's eight full-size contrast planes, as a two-tone stack."""
-        origin, pitch, height, width = layout(*self.shape)[0][0, [ORIGIN, PITCH, HEIGHT, WIDTH]]
-        bit = 1 << np.arange(8, dtype=np.uint8)[:, None, None]
-        finest = (planes[origin:][: height * pitch].reshape(-1, pitch) for planes in self._planes())
-        return [read_only(planes[:, :width] & bit) for planes in finest]
+    def _on_and_off(self) -> list[np.ndarray]:
+        return [read_only(paper.on_and_off(each.pixels[0])) for each in (self._before, self._after)]

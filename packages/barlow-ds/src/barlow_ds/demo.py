@@ -1,4 +1,4 @@
-"""``barlow-ds demo``: a scene of moving photographs, and the paper's dots under noise."""
+"""``barlow-ds demo``: a scene of moving layers, and the paper's dots under noise."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +8,7 @@ import numpy as np
 from ._shared.frames import to_rgb
 from ._shared.plots import save_figure
 from ._shared.stimuli.dots import moving_objects
-from ._shared.stimuli.photos import photo
-from ._shared.stimuli.shifts import layered
+from ._shared.stimuli.shifts import layered, pebbles
 from .experiments.examples import raster_figure
 from .inputs import PRESETS
 from .overlay import annotate
@@ -20,16 +19,17 @@ from .stream import Detector
 
 def run(out: Path) -> Iterator[str]:
     """Write the pictures, yielding a line about each result."""
-    pictures = [photo(name) for name in ("coffee", "chelsea", "astronaut", "coins")]
-    scene = layered(pictures, np.random.default_rng(4), shape=(320, 480), speed_px=8, objects=3)
+    rng = np.random.default_rng(3)
+    pictures = [pebbles(rng, 400, radius_px) for radius_px in (5, 9, 20)]
+    scene = layered(pictures, rng, shape=(320, 480), speed_px=8, objects=3)
     detector = Detector()
     detector.step(scene.before)
     motion = detector.step(scene.after)
-    arrows = annotate(to_rgb(scene.before // 4 * 3), detector, 16)
+    arrows = annotate(to_rgb(scene.before // 2), detector, 16)
     save_figure(
         motion_figure(arrows, motion, "Four layers, each moving its own way"), out / "scene.png"
     )
-    yield f"Layered photographs: {motion}"
+    yield f"Layers of pebbles: {motion}"
 
     pairs = moving_objects(2000, pixels=range(2, 33), background=8, noise=3.0, redrawn=True)
     for preset in PRESETS:

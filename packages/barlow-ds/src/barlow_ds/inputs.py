@@ -30,9 +30,10 @@ def check_same_size(before: tuple[int, ...], after: tuple[int, ...]) -> None:
 
 def frame_bytes(frame: ArrayLike, white: float | None) -> np.ndarray:
     """One picture as a read-only ``(1, h, w)`` ``uint8`` stack, which may share its memory."""
-    grey = to_grey(frame, white=white)
-    _check_sides(*grey.shape)
-    return _bytes(grey[None])
+    shape = np.shape(frame)
+    if len(shape) > 1:
+        _check_size(*shape[:2])
+    return _bytes(_grey(frame, white)[None])
 
 
 def check_stacks(before: ArrayLike, after: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -49,8 +50,7 @@ def check_stacks(before: ArrayLike, after: ArrayLike) -> tuple[np.ndarray, np.nd
             )
         if len(stack) > MAX_PAIRS:
             raise InputError(f"{len(stack):,} pairs are too many; the limit is {MAX_PAIRS:,}")
-        check_size(*stack.shape[1:3])
-        _check_sides(*stack.shape[1:3])
+        _check_size(*stack.shape[1:3])
     if len(stacks[0]) != len(stacks[1]):
         raise InputError(f"there are {len(stacks[0])} frames before and {len(stacks[1])} after")
     check_same_size(stacks[0].shape[1:3], stacks[1].shape[1:3])
@@ -59,9 +59,7 @@ def check_stacks(before: ArrayLike, after: ArrayLike) -> tuple[np.ndarray, np.nd
 
 def stack_bytes(stack: np.ndarray, white: float | None) -> np.ndarray:
     """Part of a checked stack as `frame_bytes` would give its frames."""
-    if stack.ndim == 3 and stack.dtype == bool and white is None:
-        return _bytes(np.ascontiguousarray(stack).view(np.uint8))
-    tall = to_grey(stack.reshape(-1, *stack.shape[2:]), white=white)
+    tall = _grey(stack.reshape(-1, *stack.shape[2:]), white)
     return _bytes(tall.reshape(stack.shape[:3]))
 
 
@@ -77,12 +75,19 @@ def read_only(array: np.ndarray) -> np.ndarray:
     return array
 
 
+def _grey(picture: ArrayLike, white: float | None) -> np.ndarray:
+    if isinstance(picture, np.ndarray) and picture.dtype == bool and picture.ndim == 2:
+        return to_grey(picture.view(np.uint8))  # No copy: the kernels take any two tones.
+    return to_grey(picture, white=white)
+
+
 def _bytes(grey: np.ndarray) -> np.ndarray:
     if grey.dtype != np.uint8:
         grey = stretch(read_only(grey.reshape(len(grey), -1)), 1.0).reshape(grey.shape)
     return read_only(grey)
 
 
-def _check_sides(height: int, width: int) -> None:
+def _check_size(height: int, width: int) -> None:
+    check_size(height, width)
     if max(height, width) > MAX_SIDE_PX:
         raise InputError(f"a frame is {width}x{height}; no side may exceed {MAX_SIDE_PX:,} pixels")

@@ -1,4 +1,4 @@
-"""Pairs of photographs with known motion: whole-picture shifts and scenes of moving layers.
+"""Pairs of grey pictures with known motion: whole-picture shifts and scenes of moving layers.
 
 Angles are degrees counter-clockwise from rightward, as seen on screen.
 """
@@ -19,6 +19,19 @@ class Scene(NamedTuple):
     before: NDArray[np.uint8]
     after: NDArray[np.uint8]
     flow_px: NDArray[np.float32]
+
+
+def pebbles(rng: np.random.Generator, side: int, radius_px: float = 12) -> NDArray[np.uint8]:
+    """A square grey picture of overlapping discs of many sizes, with a little grain."""
+    picture = np.full((side, side), 128, np.float32)
+    for _ in range(int(2 * side**2 / radius_px**2 / np.pi)):
+        radius = int(radius_px * min(rng.pareto(2.5) + 0.4, 4)) + 1
+        (y, x), grey = rng.integers(side, size=2), rng.uniform(30, 225)
+        top, left = max(y - radius, 0), max(x - radius, 0)
+        patch = picture[top : y + radius, left : x + radius]
+        rows, columns = np.ogrid[: patch.shape[0], : patch.shape[1]]
+        patch[np.hypot(rows + top - y, columns + left - x) < radius] = grey
+    return _bytes(ndimage.gaussian_filter(picture + rng.normal(0, 12, picture.shape), 0.8))
 
 
 def shifted(

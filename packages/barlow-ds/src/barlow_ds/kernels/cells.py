@@ -91,7 +91,7 @@ def moving_cells(
             if not (votes and moves):
                 evidence[CHANGED, row, column] = evidence[NULL, row, column] = 0
                 evidence[PREFERRED, row, column] = 0
-    is_doubtful = related and proven < min(_FEW + _FEW_SHARE * changing, _CLEAR_SHARE * changing)
+    is_doubtful = proven < min(_FEW + _FEW_SHARE * changing, _CLEAR_SHARE * changing)
     return flow, is_wide, is_doubtful
 
 

@@ -2,31 +2,50 @@
 
 import numpy as np
 
-from .compile import entry
-from .planes import ORIGIN, PITCH, RADIUS
+from .compile import entry, inlined
+from .planes import ORIGIN, PITCH, RADIUS, WIDTH
 from .windows import Planes
 
 _MIN_PEAK, _PEAK_PER_MEDIAN = 14, 8  # Gaussian noise alone peaks at up to 8 times its median.
 _SAMPLES = 1021
 
 
-def strong_change(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, int] | None:
-    """Where two flat pictures differ by more than noise could, and a contrast threshold to suit."""
-    difference = np.maximum(before, after) - np.minimum(before, after)
-    sample = np.sort(difference[:: difference.size // _SAMPLES | 1])
-    peak, median = int(difference.max()), int(sample[sample.size // 2])
-    if peak <= _MIN_PEAK + _PEAK_PER_MEDIAN * median:
-        return None
-    return np.flatnonzero(difference > max(peak // 4, 6 * median)), peak // 8
+@inlined
+def _difference(before: np.ndarray, after: np.ndarray, pixel: int) -> int:
+    return abs(int(np.int16(before[pixel])) - int(np.int16(after[pixel])))
 
 
 @entry
-def keep_near(planes: Planes, levels: np.ndarray, pixels: np.ndarray, width: int) -> None:
-    """Darken both frames' planes, on every level, except around these flat indices."""
+def measure(before: np.ndarray, after: np.ndarray) -> tuple[int, int]:
+    """The median difference between two flat pictures, and the largest if noise cannot explain it.
+
+    Otherwise the second number is zero.
+    """
+    stride = len(before) // _SAMPLES | 1
+    counts = np.zeros(256, np.int64)
+    for pixel in range(0, len(before), stride):
+        counts[_difference(before, after, pixel)] += 1
+    median, below = 0, counts[0]
+    while 2 * below * stride < len(before):
+        median += 1
+        below += counts[median]
+    peak = 0
+    for pixel in range(len(before)):
+        peak = max(peak, _difference(before, after, pixel))
+    return median, peak if peak > _MIN_PEAK + _PEAK_PER_MEDIAN * median else 0
+
+
+@entry
+def keep_near(
+    planes: Planes, levels: np.ndarray, before: np.ndarray, after: np.ndarray, change: int
+) -> None:
+    """Darken both frames' planes, on every level, except around differences above ``change``."""
     near, centre = 1, 2
     marks = np.zeros(len(planes[0]), np.uint8)
-    for pixel in pixels:
-        y, x = divmod(pixel, width)
+    for pixel in range(len(before)):
+        if _difference(before, after, pixel) <= change:
+            continue
+        y, x = divmod(pixel, levels[0, WIDTH])
         for depth in range(len(levels)):
             pitch = levels[depth, PITCH]
             at = levels[depth, ORIGIN] + (y >> depth) * pitch + (x >> depth)

@@ -1,7 +1,7 @@
 """How the kernels are compiled. Numba's defaults would double the wait at first use."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from numba.extending import register_jitable
 
@@ -22,9 +22,9 @@ def entry(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """A function that only kernels call. It must not return an array, as it holds no reference."""
-    return cast(Function, register_jitable(**_INNER)(function))
+    return register_jitable(**_INNER)(function)
 
 
 def inlined(function: Function) -> Function:
     """An `inner` function that is short, or passes vectors."""
-    return cast(Function, register_jitable(forceinline=True, **_INNER)(function))
+    return register_jitable(forceinline=True, **_INNER)(function)

@@ -12,6 +12,18 @@ from .tally import CONFIDENCE, OPEN, STEPS, answer
 BEFORE, AFTER = MASKS, MASKS + 1
 
 
+def on_and_off(picture: np.ndarray) -> np.ndarray:
+    """A grey picture as two two-tone frames: brighter than the eight neighbours, and darker.
+
+    The planes must be this fine. On smooth ones a diagonal step, being longer, fires more units
+    than the true one.
+    """
+    padded = np.pad(picture, 1, "edge").astype(np.uint16)
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    centre, patch = 9 * padded[1:-1, 1:-1], rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    return np.stack([centre > patch, centre < patch]).view(np.uint8)
+
+
 @inlined
 def _units(streams: np.ndarray, word: int, direction: int, width: int) -> tuple[Any, Any]:
     """``after(x) and before(x - d) and not before(x + d)``, for a direction and its opposite."""
