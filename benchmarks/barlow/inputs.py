@@ -1,4 +1,4 @@
-"""Pictures and scenes for reporting. None was used to choose the default's constants."""
+"""Pictures and scenes for reporting. The default's constants were chosen on others."""
 
 import numpy as np
 from PIL import Image

@@ -46,14 +46,16 @@ def on_and_off(picture):
 
 
 def dot_units(before, after):
-    """The default's one-pixel ON and OFF units, on dots and (counted twice) on pairs of dots."""
+    """The default's one-pixel units, on dots and (counted twice) on pairs of dots."""
     if before.sum() + after.sum() > before.size:
         before, after = ~before, ~after
     planes = [(1, before, after)]
     planes += [(2, before & moved(before, *e), after & moved(after, *e)) for e in STEPS[:4]]
+    flickers = (before != after).sum() > (before & after).sum()
     units = np.zeros((8, *before.shape), int)
     for direction, (dy, dx) in enumerate(STEPS):
         for weight, was, now in planes:
+            units[direction] += weight * (now & moved(was, dy, dx)) * flickers
             units[direction] += weight * (now & moved(was, dy, dx) & ~was)
             units[direction] += weight * (was & moved(now, -dy, -dx) & ~now)
     return units

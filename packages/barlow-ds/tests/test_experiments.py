@@ -87,7 +87,7 @@ def test_the_cnn_learns_and_has_the_papers_shape():
     from barlow_ds import cnn
 
     before, after, true_deg, _ = moving_objects(1500, pixels=[24], side=32, seed=5)
-    network = cnn.train(before[:1300], after[:1300], true_deg[:1300], epochs=6, seed=0)
+    network = cnn.train(before[:1300], after[:1300], true_deg[:1300], samples=8000, seed=0)
     assert np.mean(cnn.predict(network, before[1300:], after[1300:]) == true_deg[1300:]) > 0.3
     first, second, dense = (p.numel() for p in network.parameters() if p.ndim > 1)
     assert (first, second, dense) == (16 * 2 * 9, 32 * 16 * 9, 8 * 8 * 32 * 8)

@@ -26,20 +26,20 @@ def build() -> nn.Module:
 
 
 def train(
-    before: np.ndarray, after: np.ndarray, direction_deg: np.ndarray, *, epochs: int, seed: int
+    before: np.ndarray, after: np.ndarray, direction_deg: np.ndarray, *, samples: int, seed: int
 ) -> nn.Module:
-    """Fit a new network to boolean ``(n, 32, 32)`` stacks with Adam."""
+    """Fit a new network to boolean ``(n, 32, 32)`` stacks with Adam, showing it ``samples``."""
     pairs, labels = _pairs(before, after), torch.from_numpy(direction_deg // 45)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = build()
         optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE)
-        for _ in range(epochs):
-            for batch in torch.randperm(len(pairs)).split(_BATCH):
-                optimiser.zero_grad()
-                loss = nn.functional.cross_entropy(network(pairs[batch].float()), labels[batch])
-                loss.backward()
-                optimiser.step()
+        epochs = [torch.randperm(len(pairs)) for _ in range(samples // len(pairs) + 1)]
+        for batch in torch.cat(epochs)[:samples].split(_BATCH):
+            optimiser.zero_grad()
+            loss = nn.functional.cross_entropy(network(pairs[batch].float()), labels[batch])
+            loss.backward()
+            optimiser.step()
     return network.eval()
 
 

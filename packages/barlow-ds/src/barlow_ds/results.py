@@ -38,7 +38,7 @@ class Motion:
     speed_px
         How far the winning motion went. None under the paper's rule, which assumes one pixel.
     confidence
-        From 0 (no direction) to 1 (every unit agrees, and no change is left unexplained).
+        From 0 (no direction) to 1 (one motion explains all that changed). It is not a probability.
     votes
         The units that fired for each of `DIRECTIONS_DEG`.
     """

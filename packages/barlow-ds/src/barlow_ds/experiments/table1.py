@@ -38,8 +38,10 @@ def table1(
     Every noise setting has the same objects, so the tests against the paper's rule are paired.
     """
     split = round(_TRAINING_SHARE * pairs)
-    if not set(cnn) <= {"clean", "noisy"} or not 0 < split < pairs or not levels:
-        raise InputError("table1 needs a level, two pairs, and only clean or noisy in cnn")
+    if not set(cnn) <= {"clean", "noisy"} or not 0 < split < pairs or not levels or epochs < 1:
+        raise InputError(
+            "table1 needs a level, an epoch, two pairs, and only clean or noisy in cnn"
+        )
     sets = {(kind, level): _pairs(pairs, kind, level, seed) for kind in KINDS for level in levels}
     methods: dict[str, Method] = {preset: partial(_by_rule, preset=preset) for preset in PRESETS}
     for diet in cnn:
@@ -89,15 +91,14 @@ def _by_rule(before: np.ndarray, after: np.ndarray, preset: Preset) -> np.ndarra
 
 
 def _trained(mix: list[DotPairs], split: int, epochs: int, seed: int) -> Method:
-    """Train on the first ``split`` objects, each under the noise of one of the sets."""
+    """Train on the first ``split`` pairs of every set, for as long as ``epochs`` of one take."""
     from .. import cnn
 
-    chosen = np.random.default_rng(seed).integers(len(mix), size=split)
     before, after, true_deg = (
-        np.concatenate([pairs[field][:split][chosen == index] for index, pairs in enumerate(mix)])
-        for field in range(3)
+        np.concatenate([pairs[field][:split] for pairs in mix]) for field in range(3)
     )
-    return partial(cnn.predict, cnn.train(before, after, true_deg, epochs=epochs, seed=seed))
+    network = cnn.train(before, after, true_deg, samples=epochs * split, seed=seed)
+    return partial(cnn.predict, network)
 
 
 def _plot(rows: list[Row], out: Path) -> None:

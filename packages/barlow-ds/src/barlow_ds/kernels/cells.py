@@ -10,7 +10,7 @@ from .field import DOWN, RIGHT, SHARPNESS
 from .lanes import WINDOW, WINDOW_ROWS, ones_by_pixel, store
 from .motion import CHANGED, MIN_SPEED_PX, NULL, PREFERRED, PROOF, PROVEN_SPEED_PX, SHARP
 from .tally import ANGLE, CONFIDENCE, SPEED, answer, heading, winner
-from .wide import deviations, refine
+from .wide import wide_field
 from .windows import Level, Planes, corner, place_of, responses, units, whole_step
 
 _LIKELY = 0.5  # Once one cell is proven to move, this much proof is enough for the others.
@@ -60,13 +60,8 @@ def moving_cells(
     proven, still, changing, wide_down, wide_right = _census(field, evidence, least_proof)
     is_wide = False
     if related and proven < _CLEAR_SHARE * changing:
-        wide_down, wide_right = refine(planes, levels, wide_down, wide_right)
-        # As stored in the flow, so that `fired` takes the very same steps.
-        wide_down, wide_right = float(np.float32(wide_down)), float(np.float32(wide_right))
-        is_wide = (
-            wide_down**2 + wide_right**2 > PROVEN_SPEED_PX**2
-            and deviations(planes, levels, wide_down, wide_right) > _WIDE_DEVIATIONS
-        )
+        wide_down, wide_right, lead = wide_field(planes, levels, wide_down, wide_right)
+        is_wide = lead > _WIDE_DEVIATIONS and wide_down**2 + wide_right**2 > PROVEN_SPEED_PX**2
     is_scene = is_wide or (related and proven > max(still, _SCENE_SHARE * changing))
 
     level = Level(*planes, *place_of(levels, 0))

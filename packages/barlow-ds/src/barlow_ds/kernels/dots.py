@@ -1,7 +1,9 @@
 """The default's first stage: has something in a two-tone frame moved by exactly one pixel?
 
 The units watch five planes: the dots, and pairs of touching dots in four orientations. Noise seldom
-makes the same pair twice, so a vote from a pair weighs more.
+makes the same pair twice, so a vote from a pair weighs more. Only vetoed units can show that
+anything moved. Where most dots flicker, plain coincidences also vote, as they tell neighbouring
+directions apart better; elsewhere they would count the still background.
 """
 
 from typing import Any
@@ -23,6 +25,13 @@ _LOW = 0xFFFFFFFF  # Two counts share a word, to halve the sums across lanes.
 
 
 @inlined
+def _met(streams: np.ndarray, plane: int, word: int, down: int, right: int, width: int) -> Any:
+    """Coincidence units: ``after(x) and before(x - d)``."""
+    delayed = behind(streams, BEFORE + plane, word, down, right, width)
+    return here(streams, AFTER + plane, word) & delayed
+
+
+@inlined
 def _units(streams: np.ndarray, plane: int, word: int, direction: int, width: int) -> Any:
     """ON units, ``after(x) and before(x - d) and not before(x)``, and their OFF twins.
 
@@ -30,7 +39,7 @@ def _units(streams: np.ndarray, plane: int, word: int, direction: int, width: in
     """
     down, right = STEPS[direction]
     was, now = here(streams, BEFORE + plane, word), here(streams, AFTER + plane, word)
-    on = now & behind(streams, BEFORE + plane, word, down, right, width) & ~was
+    on = _met(streams, plane, word, down, right, width) & ~was
     off = was & behind(streams, AFTER + plane, word, -down, -right, width) & ~now
     return on | off
 
@@ -41,8 +50,8 @@ def _fill_planes(
 ) -> tuple[int, int, tuple[float, float]]:
     """Make the rarer tone the lit one and add the pair planes.
 
-    Returns the changes (sharing a word as in `_count`), the number of still pairs, and how many
-    dots and pairs a direction explains by chance.
+    Returns what changed and what stood still (each packed as in `_count`), and how many dots and
+    pairs a direction explains by chance.
     """
     start, stop, words = margin(width), streams.shape[1] - margin(width), streams.shape[1]
     lit = 0
@@ -61,7 +70,7 @@ def _fill_planes(
                     streams, (frame + 1 + side) * words + word, here(streams, frame, word) & beside
                 )
 
-    changes = still_pairs = dots = pairs = 0
+    changes = stills = dots = pairs = 0
     for plane in range(PLANES):
         counts, still = 0, 0
         for word in range(start, stop, WORDS):
@@ -70,22 +79,33 @@ def _fill_planes(
             still += total(ones(was & now))
         old, new = counts & _LOW, counts >> 32
         changes += (old + new - 2 * still) << (32 if plane else 0)
-        still_pairs += still if plane else 0
+        stills += still << (32 if plane else 0)
         meetings = (new - still) * old + (old - still) * new
         dots, pairs = (dots, pairs + meetings) if plane else (meetings, pairs)
-    return changes, still_pairs, (dots / size, pairs / size)
+    return changes, stills, (dots / size, pairs / size)
 
 
 @inlined
-def _count(streams: np.ndarray, direction: int, width: int) -> int:
-    """The units firing for dots, in the low half of a word, and for pairs in the high half."""
-    both = 0
+def _count(streams: np.ndarray, direction: int, width: int) -> tuple[int, int]:
+    """The vetoed units that fire, and the coincidences.
+
+    Each count has the dots in the low half of a word and the pairs in the high half.
+    """
+    down, right = STEPS[direction]
+    vetoed = met = 0
     for word in range(margin(width), streams.shape[1] - margin(width), WORDS):
-        pairs = ones(_units(streams, 1, word, direction, width))
-        for plane in range(2, PLANES):
-            pairs = pairs + ones(_units(streams, plane, word, direction, width))
-        both += total(ones(_units(streams, 0, word, direction, width)) + (pairs << 32))
-    return both
+        units = ones(_units(streams, 0, word, direction, width))
+        meetings = ones(_met(streams, 0, word, down, right, width))
+        for plane in range(1, PLANES):
+            units = units + (ones(_units(streams, plane, word, direction, width)) << 32)
+            meetings = meetings + (ones(_met(streams, plane, word, down, right, width)) << 32)
+        vetoed, met = vetoed + total(units), met + total(meetings)
+    return vetoed, met
+
+
+@inlined
+def _flickers(changes: int, stills: int) -> bool:
+    return changes & _LOW > stills & _LOW
 
 
 @inlined
@@ -101,13 +121,12 @@ def _surprise(count: int, chance: float) -> float:
 
 @inner
 def _overlap(streams: np.ndarray, down: int, right: int, width: int) -> int:
-    """The dots and pairs that a step carries onto others, sharing a word as in `_count`."""
+    """The coincidences of `_count`, for a step of any length up to `bits.REACH`."""
     count = 0
     for word in range(margin(width), streams.shape[1] - margin(width), WORDS):
-        met = ones(here(streams, AFTER, word) & behind(streams, BEFORE, word, down, right, width))
+        met = ones(_met(streams, 0, word, down, right, width))
         for plane in range(1, PLANES):
-            moved = behind(streams, BEFORE + plane, word, down, right, width)
-            met = met + (ones(here(streams, AFTER + plane, word) & moved) << 32)
+            met = met + (ones(_met(streams, plane, word, down, right, width)) << 32)
         count += total(met)
     return count
 
@@ -149,18 +168,20 @@ def scan(before: np.ndarray, after: np.ndarray, votes: np.ndarray, answers: np.n
     left = 0
     for pair in range(len(before)):
         if pack_pair(before, after, pair, streams, BEFORE, AFTER, tail):
-            changes, still_pairs, chance = _fill_planes(streams, width, height * width)
+            changes, stills, chance = _fill_planes(streams, width, height * width)
             best = most = 0
             for direction in range(8):
-                counts[direction] = _count(streams, direction, width)
-                weight = votes[pair, direction] = _weight(counts[direction])
+                counts[direction], met = _count(streams, direction, width)
+                weight = _weight(counts[direction] + met * _flickers(changes, stills))
+                votes[pair, direction] = weight
                 best, most = (direction, weight) if weight > most else (best, most)
             explains_all = counts[best] & _LOW == changes & _LOW
-            if most and (
-                explains_all or _is_convincing(streams, width, counts, best, still_pairs, chance)
+            if changes and (
+                explains_all or _is_convincing(streams, width, counts, best, stills >> 32, chance)
             ):
                 answer(votes, answers, pair, 1.0)
-                answers[CONFIDENCE, pair] *= most / _weight(changes)
+                if answers[CONFIDENCE, pair]:
+                    answers[CONFIDENCE, pair] = _weight(counts[best]) / _weight(changes)
                 continue
         answers[CONFIDENCE, pair] = OPEN
         left += 1
@@ -173,14 +194,17 @@ def fired(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     height, width = before.shape[1:]
     streams, tail = new_streams(height, width, 2 * PLANES), np.zeros(PIXELS, np.uint8)
     pack_pair(before, after, 0, streams, BEFORE, AFTER, tail)
-    _fill_planes(streams, width, height * width)
+    changes, stills, _ = _fill_planes(streams, width, height * width)
     words = streams.shape[1]
     voters = 1 + PAIR_WEIGHT * (PLANES - 1)
-    units = np.zeros((8, voters, words), np.uint64)
+    units = np.zeros((8, 2 * voters, words), np.uint64)
     for direction in range(8):
+        down, right = STEPS[direction]
         for voter in range(voters):
             plane = (voter + PAIR_WEIGHT - 1) // PAIR_WEIGHT
             for word in range(margin(width), words - margin(width), WORDS):
-                at = (direction * voters + voter) * words + word
+                at = 2 * (direction * voters + voter) * words + word
                 store(units, at, _units(streams, plane, word, direction, width))
+                if _flickers(changes, stills):
+                    store(units, at + words, _met(streams, plane, word, down, right, width))
     return units

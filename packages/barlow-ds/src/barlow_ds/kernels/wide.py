@@ -17,7 +17,7 @@ def _corners(length: int) -> range:
 
 
 @inner
-def refine(planes: Planes, levels: np.ndarray, down: float, right: float) -> tuple[float, float]:
+def _refine(planes: Planes, levels: np.ndarray, down: float, right: float) -> tuple[float, float]:
     """Improve one motion for the whole picture, from coarse to fine."""
     syy, sxx, sxy = 1e-9, 1e-9, 0.0
     for depth in range(min(len(levels) - 1, WITNESS_LEVELS), -1, -1):
@@ -40,7 +40,7 @@ def refine(planes: Planes, levels: np.ndarray, down: float, right: float) -> tup
 
 
 @inner
-def deviations(planes: Planes, levels: np.ndarray, down: float, right: float) -> float:
+def _deviations(planes: Planes, levels: np.ndarray, down: float, right: float) -> float:
     """How far the preferred units of one motion lead the null ones, on one level or on all."""
     most = together = 0.0
     for depth in range(min(len(levels), WITNESS_LEVELS)):
@@ -55,3 +55,19 @@ def deviations(planes: Planes, levels: np.ndarray, down: float, right: float) ->
         most = max(most, lead / np.sqrt(variance))
         together += lead / np.sqrt(variance)
     return max(most, together / np.sqrt(WITNESS_LEVELS))
+
+
+@inner
+def wide_field(
+    planes: Planes, levels: np.ndarray, down: float, right: float
+) -> tuple[float, float, float]:
+    """The whole picture's motion, given a first guess, and its lead in deviations."""
+    v, u = _refine(planes, levels, down, right)
+    lead = _deviations(planes, levels, v, u)
+    if (v - down) ** 2 + (u - right) ** 2 > 1:
+        # Coarse levels can slide along an edge, farther than the finest can come back.
+        first_lead = _deviations(planes, levels, down, right)
+        if first_lead > lead:
+            v, u, lead = down, right, first_lead
+    # Rounded as a flow stores it, so that the units can be counted again with the same steps.
+    return float(np.float32(v)), float(np.float32(u)), lead

@@ -1,5 +1,5 @@
 _target_: barlow_ds.experiments.photographs.photographs
-# None of these was used to choose the default's constants.
+# The default's constants were chosen on other photographs.
 names: [camera, coffee, gravel, ihc, motorcycle_left, rocket]
 distances_px: [0.5, 1, 2, 4, 8, 16]
 side_px: 256
