@@ -1,6 +1,7 @@
 """Generated videos for the benchmarks, kept between runs in the system's temporary folder."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -19,13 +20,16 @@ def scene() -> Scene:
     return random_scene("moving-camera", 7, [photo(name) for name in NAMES])
 
 
-def video(height: int, seconds: int) -> Path:
-    """The scene's last two seconds over and over, as H.264 at 16:9."""
-    path = FOLDER / f"{height}p-{seconds}s.mp4"
+def video(height: int, seconds: int, noise: float = 3.0) -> Path:
+    """The scene's last two seconds over and over, as H.264 at 16:9.
+
+    Sensor ``noise``, in grey levels, sets the bit rate, and so the cost of decoding.
+    """
+    path = FOLDER / f"{height}p-{seconds}s-{noise:g}.mp4"
     if path.exists():
         return path
     if seconds == 2:
-        shown = scene()
+        shown = replace(scene(), noise=noise)
         with VideoWriter(path, FPS) as writer:
             for index in range(-2 * FPS, 0):
                 writer.write(
@@ -35,7 +39,7 @@ def video(height: int, seconds: int) -> Path:
     with atomic_path(path) as scratch, av.open(str(scratch), "w") as out:
         stream = None
         for turn in range(seconds // 2):  # Copying packets is far quicker than encoding again.
-            with av.open(str(video(height, 2))) as source:
+            with av.open(str(video(height, 2, noise))) as source:
                 stream = stream or out.add_stream_from_template(source.streams.video[0])
                 for packet in source.demux(video=0):
                     if packet.size:

@@ -4,7 +4,7 @@ defaults:
   - override /experiment: scenes
 
 experiment:
-  count: 10
+  count: 8
   detectors:
     - paper
     - default

@@ -4,7 +4,7 @@ defaults:
   - override /experiment: cameras
 
 experiment:
-  count: 4
+  count: 3
   heights: [480]
   rates: [15, 24, 60, 120]
   repeats: [2, 3]

@@ -4,7 +4,7 @@ defaults:
   - override /experiment: scenes
 
 experiment:
-  count: 50
+  count: 40
 
 quick:
   - experiment.count=1

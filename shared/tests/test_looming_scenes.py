@@ -45,3 +45,9 @@ def test_size_changes_the_detail_but_not_the_scene():
 def test_an_unknown_kind_is_refused():
     with pytest.raises(InputError, match="choose from"):
         scene("zoom")
+
+
+@pytest.mark.parametrize("stimulus", [looming_square, translating_bar])
+def test_a_stimulus_that_never_moves_is_refused(stimulus):
+    with pytest.raises(InputError, match="positive"):
+        stimulus(0)

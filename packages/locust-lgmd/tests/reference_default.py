@@ -41,7 +41,8 @@ def match(before, after, coarse, passes):
     for _ in range(passes):
         x, y = 2 * columns - u, 2 * rows - v
         seen = (x > -1) & (x < width - 1) & (y > -1) & (y < height - 1)
-        x, y = (repeat(z.clip(0, n - 2.001), down.shape) for z, n in ((x, width), (y, height)))
+        x, y = x.clip(0, width - 2.001), y.clip(0, height - 2.001)
+        x, y = repeat(x, down.shape), repeat(y, down.shape)
         moved = ndimage.map_coordinates(before, [y + down, x + across], order=1)
         moved = np.pad(moved, ((0, height % 2), (0, width % 2)), "edge")
         both, error = moved + after, after - moved
@@ -93,8 +94,8 @@ def unit(motion, size, row, column):
     crossed = min(8 * np.linalg.det(total) / np.trace(total) ** 2, 1)
     explained = (variance - residual) / (variance + 1)
     trust = explained**2 * crossed * np.average(quality, weights=xx + yy)
-    extent = np.sqrt(3 * spread / np.trace(total))
-    return [trust * growth, trust * stretch, growth, *drift, extent]
+    rim_speed = np.clip(growth, -3.5, 3.5) * np.sqrt(3 * spread / np.trace(total))
+    return [trust * growth, trust * stretch, rim_speed, *drift, growth]
 
 
 def remember(means, response, output, dt_s, tau_s):
@@ -106,16 +107,14 @@ def remember(means, response, output, dt_s, tau_s):
         kept = np.array([ndimage.map_coordinates(old, where, order=1) for old in means[size]])
         if size:
             kept[0] += (30 * dt_s * now[0]).clip(0, 1) * np.maximum(output[size - 1] - kept[0], 0)
-        news = now[:5].copy()
-        news[2] = news[2].clip(-3.5, 3.5)
-        result[size] = news + np.exp(-dt_s / tau_s) * (kept - news)
+        result[size] = now[:5] + np.exp(-dt_s / tau_s) * (kept - now[:5])
     return result
 
 
 def conclude(means, response, habit, learn, evenness, habituation, aim):
-    evidence, stretch, growth, u, v = means.swapaxes(0, 1)
+    evidence, stretch, rim_speed, u, v = means.swapaxes(0, 1)
     habit = habit + learn * (np.maximum(response[:, 0], 0) - habit)
     left = evidence - evenness * np.where(stretch > 0, 2 * stretch, -stretch) - habituation * habit
     outward = u * np.linspace(-1, 1, u.shape[-1]) > 0
-    miss = aim * np.hypot(np.where(outward, 1.5 * u, u), v) / np.abs(growth * response[:, 5])
+    miss = aim * np.hypot(np.where(outward, 1.5 * u, u), v) / np.abs(rim_speed)
     return np.maximum(left, 0) / (1 + miss**4), habit

@@ -57,14 +57,14 @@ def test_scenes_and_cameras(tmp_path):
     assert [(row["same"], row["right"]) for row in rows] == [(2, 2)] * 4
 
 
-@pytest.mark.parametrize("alike", [False, True])
+@pytest.mark.parametrize("alike", [None, 15])
 def test_real_clips(tmp_path, alike):
     lines = ["file,label,contact_frame"]
     for index, label in enumerate(["collision", "safe"] * 2):
         write_video(tmp_path / f"{index}.mp4", approach()[:: -1 if label == "safe" else 1])
         lines.append(f"{index}.mp4,{label},44")
     (tmp_path / "clips.txt").write_text("\n".join(lines))
-    rows = run("real_clips", tmp_path, manifest=str(tmp_path / "clips.txt"), alike=alike)
+    rows = run("real_clips", tmp_path, manifest=str(tmp_path / "clips.txt"), alike_fps=alike)
     assert [row["accuracy"] for row in rows] == [1, 1]
     plot_real_clips(rows, tmp_path / "all")
     assert (tmp_path / "all/real_clips.png").exists()

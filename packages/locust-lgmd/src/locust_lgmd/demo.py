@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from ._shared import plots
 from ._shared.frames import open_frames, to_rgb
-from ._shared.stimuli.photos import photo
 from ._shared.stimuli.scenes import Body, Scene, approaching, view
 from .clips import detect, scan
 from .detector import Detector
@@ -16,9 +16,16 @@ from .outputs import marked, overlay
 _FPS, _SECONDS = 30, 2.5
 
 
+def _marble() -> np.ndarray:
+    """A background with edges at many scales and angles."""
+    noise = np.random.default_rng(0).standard_normal((400, 480))
+    field = sum(sigma**1.7 * gaussian_filter(noise, sigma) for sigma in (2, 6, 18))
+    return 0.62 + 0.25 * np.sin(2.5 * field / np.std(field))
+
+
 def run_demo(out: Path) -> tuple[list[Path], dict[str, dict[str, bool]]]:
     """Write a picture and a video. Return their paths, and which preset raised which alarm."""
-    ground, path = view(photo("coffee") / np.float32(255)), approaching(0.1, _SECONDS, 0.3, -0.05)
+    ground, path = view(_marble()), approaching(0.1, _SECONDS, 0.3, -0.05)
     bodies = {
         "approaching": Body(path, 0.05),
         "receding": Body(lambda t: path(_SECONDS - 0.15 - t), 0.05),

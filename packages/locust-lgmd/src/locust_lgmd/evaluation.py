@@ -14,7 +14,7 @@ from .circuit import Preset
 from .clips import scan
 from .detector import Detector
 from .manifest import Clip, read_manifest
-from .scoring import Scores, best_threshold, cross_validate, summarise
+from .scoring import Scores, accuracy_at, best_threshold, cross_validate, summarise
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Evaluation:
         The confusion table and measures at ``sensitivity``, with 95% intervals.
     suggested_sensitivity
         The one with the fewest errors on these clips. None unless both labels occur.
+    suggested_accuracy
+        Its accuracy on these same clips, which flatters it.
     cross_validated
         What to expect of that suggestion: the summary when each group is judged at the sensitivity
         best for the other groups. None if there are too few groups.
@@ -37,6 +39,7 @@ class Evaluation:
     sensitivity: float
     summary: dict[str, Any]
     suggested_sensitivity: float | None
+    suggested_accuracy: float | None
     cross_validated: dict[str, Any] | None
     clips: list[dict[str, Any]]
 
@@ -78,6 +81,7 @@ def evaluate(
         sensitivity,
         summarise(clips, verdicts),
         None if threshold is None else 1 / threshold,
+        None if threshold is None else accuracy_at(threshold, clips),
         None if held_out is None else summarise(clips, held_out),
         rows,
     )

@@ -70,7 +70,7 @@ class LoomingCircuit:
         self._settings, self._sensitivity = settings, sensitivity
         self._contrast: list[Map] = []
         self._changes: list[tuple[float, float]] = []
-        self._score = 0.0
+        self._score = self._start_s = self._time_s = 0.0
         self._track = Track()
 
     def update(self, frame: Frame) -> Response:

@@ -17,7 +17,7 @@ from .detector import Reading
 FORMAT_VERSION = 1
 """Of the JSON reports and the CSV files. Later versions may add fields, but change none."""
 _COLUMNS = ("frame", "time_s", "score", "spike", *Threat._fields, "membrane_mv", "format_version")
-_RED, _AMBER = (230, 40, 30), (255, 190, 0)
+_RED = (230, 40, 30)
 
 
 @contextmanager
@@ -43,18 +43,16 @@ def overlay(path: PathLike, fps: float) -> Iterator[Observer]:
 
 
 def marked(rgb: np.ndarray, reading: Reading) -> np.ndarray:
-    """Ring the threat in amber, with its time to contact. A spike turns it, and the border, red."""
-    if not (reading.spike or reading.threat):
+    """On a spike, draw a red border, and ring the threat with its time to contact."""
+    if not reading.spike:
         return rgb
     image = Image.fromarray(rgb)
-    pen, colour = ImageDraw.Draw(image), _RED if reading.spike else _AMBER
-    line = max(2, min(image.size) // 100)
-    if reading.spike:
-        pen.rectangle((0, 0, image.width - 1, image.height - 1), outline=colour, width=2 * line)
+    pen, line = ImageDraw.Draw(image), max(2, min(image.size) // 100)
+    pen.rectangle((0, 0, image.width - 1, image.height - 1), outline=_RED, width=2 * line)
     if reading.threat:
         x, y, radius, left_s = reading.threat
-        pen.circle((x, y), radius, outline=colour, width=line)
+        pen.circle((x, y), radius, outline=_RED, width=line)
         label, font = f" contact in {left_s:.2f} s ", ImageFont.load_default(10 * line)
-        pen.rectangle((0, 0, pen.textlength(label, font) + 4 * line, 15 * line), colour)
-        pen.text((2 * line, line), label, "white" if reading.spike else "black", font)
+        pen.rectangle((0, 0, pen.textlength(label, font) + 4 * line, 15 * line), _RED)
+        pen.text((2 * line, line), label, "white", font)
     return np.asarray(image)

@@ -22,6 +22,10 @@ class Verdict:
     alarms: int
     warning_s: float  # From the first spike to contact; NaN unless a hit.
 
+    @property
+    def right(self) -> bool:
+        return self.outcome in ("hit", "quiet")
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -64,6 +68,10 @@ class Scores:
         if not spikes[self._window].any():
             return Verdict("miss", alarms, np.nan)
         return Verdict("hit", alarms, float(self._left_s[spikes][0]))
+
+
+def accuracy_at(threshold: float, clips: Sequence[Scores]) -> float:
+    return sum(clip.judge(clip.score >= threshold).right for clip in clips) / len(clips)
 
 
 def best_threshold(clips: Sequence[Scores]) -> float | None:

@@ -26,7 +26,7 @@ class Track:
 
     def add(self, motion: Map, field: tuple[float, ...], unit: Map, since_s: float) -> None:
         """Measure what a ``unit`` has seen since ``since_s`` in its ``field`` (x, y, radius)."""
-        evidence, _, growth, u, v, _ = unit.tolist()
+        evidence, _, _, u, v, growth = unit.tolist()
         x, y, radius = field
         x, y, radius, growth, explained = contact.measure(motion, x, y, 1.5 * radius, growth, u, v)
         if min(evidence, growth, explained) > 0:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..errors import InputError
 from .scenes import Body, Picture, Scene, approaching
 
 
@@ -12,12 +13,16 @@ def _white(x: Picture, y: Picture, time_s: float) -> Picture:
 
 def looming_square(l_over_v_s: float, contact_s: float = 2.0, noise: float = 0.0) -> Scene:
     """A square coming straight at the camera. ``l_over_v_s`` is its half-size over its speed."""
+    if not 0 < l_over_v_s < np.inf:
+        raise InputError(f"l/|v| must be a positive number of seconds, not {l_over_v_s}")
     square = Body(approaching(l_over_v_s, contact_s), 0.0, is_round=False)
     return Scene(_white, contact_s, square, contact_s, noise=noise)
 
 
 def translating_bar(speed: float, noise: float = 0.0) -> Scene:
     """An upright bar that crosses a square picture, entering and leaving, at heights a second."""
+    if not 0 < speed < np.inf:
+        raise InputError(f"a bar's speed must be a positive number, not {speed}")
     bar = Body(lambda t: (speed * t - 0.6, 0.0, 0.06), 0.0, is_round=False, tallness=20)
     return Scene(_white, 1.2 / speed, bar, noise=noise)
 

@@ -26,7 +26,7 @@ SAFE = (
     "drive",
 )
 
-Picture = NDArray[np.float32]
+Picture = NDArray[np.floating]
 Layer = Callable[[Picture, Picture, float], Picture]
 """Grey levels from 0 to 1, given a row of x, a column of y and the time."""
 

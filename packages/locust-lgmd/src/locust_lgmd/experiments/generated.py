@@ -13,7 +13,7 @@ from .._shared.stimuli.scenes import APPROACHES, SAFE, Scene, random_scene
 from .._shared.tables import write_csv
 from ..circuit import Preset
 from ..clips import Trace, detect
-from ..scoring import Scores, best_threshold
+from ..scoring import Scores, accuracy_at, best_threshold
 from .detectors import Rows, Settings, named
 
 
@@ -39,7 +39,7 @@ def _judged(kind: str, scene: Scene, trace: Trace | None) -> _Run:
     scores = Scores(kind, kind, scene.contact_s is not None, trace.time_s, trace.score)
     left_s = (scene.contact_s or np.inf) - trace.time_s
     errors = np.abs(trace.time_to_contact_s[left_s <= 1] / left_s[left_s <= 1] - 1)
-    return _Run(scores, scores.judge(trace.spike).outcome in ("hit", "quiet"), errors)
+    return _Run(scores, scores.judge(trace.spike).right, errors)
 
 
 def _row(runs: Sequence[_Run]) -> dict[str, float | None]:
@@ -91,7 +91,7 @@ def scenes(
         if threshold := best_threshold(clips):
             collision, peak = np.array([(clip.collision, clip.peak) for clip in clips]).T
             rows[-1]["auc"] = stats.auc(collision, peak)
-            rows[-1]["best_accuracy"] = float(np.mean((peak >= threshold) == collision))
+            rows[-1]["best_accuracy"] = accuracy_at(threshold, clips)
         axes.axvline(1, color=plots.GREY, linestyle=":")
         axes.set(title=name, xlabel="peak score (alarm at 1)", xscale="symlog", xlim=(-0.1, None))
         axes.set_xticks([0, 1, 10], ["0", "1", "10"])

@@ -60,7 +60,7 @@ def selectivity(
     left.set(title=f"{detector}: looming square", xlabel="time (s)", ylabel="score (alarm at 1)")
     right.set(title="translating bar", xlabel="time (s)")
     left.legend(loc="upper left", bbox_to_anchor=(0, 0.93))
-    right.legend(loc="center right")
+    right.legend(loc="upper center", bbox_to_anchor=(0.65, 0.93), fontsize="small")
     plots.save_figure(figure, out / "selectivity.png")
     return rows
 

@@ -10,18 +10,21 @@ from .. import retina
 from .._shared import plots
 from .._shared.frames import Frame
 from .._shared.tables import write_csv
-from ..circuit import Preset, Response
+from ..circuit import Circuit, Preset, Response
 from ..evaluation import evaluate
 from .detectors import Rows, Settings, named
 
 
-def real_clips(out: Path, manifest: str, detector: str, settings: Settings, alike: bool) -> Rows:
+def real_clips(
+    out: Path, manifest: str, detector: str, settings: Settings, alike_fps: float | None
+) -> Rows:
     """A detector as it comes, and with its threshold cross-validated by group.
 
-    ``alike`` first gives every clip one size and one stutter, so that neither can hint at a label.
+    With ``alike_fps``, every clip first gets one size, and changes only that often, so that
+    neither size nor stutter can hint at a label.
     """
     preset = named(detector, settings)
-    found = evaluate(manifest, preset=_Alike(preset) if alike else preset)
+    found = evaluate(manifest, preset=_Alike(preset, alike_fps) if alike_fps else preset)
     write_csv(out / "clips.csv", found.clips)
     figure, axes = plots.new_figure(size_in=(7, 2.6))
     for label in ("safe", "collision"):
@@ -33,14 +36,14 @@ def real_clips(out: Path, manifest: str, detector: str, settings: Settings, alik
     rows = [{"threshold": "as shipped", "sensitivity": 1.0} | found.summary]
     if found.cross_validated:
         tuned = {"threshold": "cross-validated", "sensitivity": found.suggested_sensitivity}
-        rows.append(tuned | found.cross_validated)
+        rows.append(tuned | found.cross_validated | {"best_accuracy": found.suggested_accuracy})
     return rows
 
 
 def plot_real_clips(rows: Rows, out: Path) -> None:
     """Cross-validated accuracy, recall and AUC of every detector in a sweep."""
     tuned = [row for row in rows if row["threshold"] == "cross-validated"]
-    names = [row.get("detector", "") + (", alike" if row.get("alike") else "") for row in tuned]
+    names = [row.get("detector", "") for row in tuned]
     figure, panels = plots.new_figure(1, 3, size_in=(9, 1.2 + 0.35 * len(tuned)), sharey=True)
     for measure, axes in zip(("accuracy", "recall", "auc"), panels, strict=True):
         low, value, high = ([row[measure + end] for row in tuned] for end in ("_low", "", "_high"))
@@ -54,19 +57,20 @@ def plot_real_clips(rows: Rows, out: Path) -> None:
 @dataclass(frozen=True)
 class _Alike:
     preset: Preset
+    fps: float
 
     def build(self, sensitivity: float) -> "_AlikeCircuit":
-        return _AlikeCircuit(self.preset, sensitivity)
+        return _AlikeCircuit(self.preset.build(sensitivity), self.fps)
 
 
 class _AlikeCircuit:
-    """Shows a circuit 320x180 pictures that change ten times a second, as the slowest clips do."""
+    """Shows a circuit 320x180 pictures that change ``fps`` times a second."""
 
-    def __init__(self, preset: Preset, sensitivity: float) -> None:
-        self._circuit, self._tick = preset.build(sensitivity), -1
+    def __init__(self, circuit: Circuit, fps: float) -> None:
+        self._circuit, self._fps, self._tick = circuit, fps, -1
 
     def update(self, frame: Frame) -> Response:
-        if (tick := math.floor(10 * frame.time_s + 1e-3)) > self._tick:
+        if (tick := math.floor(self._fps * frame.time_s + 1e-3)) > self._tick:
             self._tick, self._held = tick, retina.square(frame.luma, 180, 320)
         return self._circuit.update(replace(frame, luma=self._held))
 

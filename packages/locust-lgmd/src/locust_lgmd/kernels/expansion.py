@@ -11,7 +11,10 @@ from . import Map, compiled, f32
 
 REACHES = (1, 2, 3, 5, 8)
 """How many neighbouring blocks each size of field takes in, on every side."""
-RESPONSES = ("evidence", "stretch", "growth", "drift_x", "drift_y", "extent")
+RESPONSES = ("evidence", "stretch", "rim_speed", "drift_x", "drift_y", "growth")
+"""Evidence and stretch are scaled by the fit's trust. Rim speed is growth times radius."""
+FASTEST_GROWTH = 3.5
+"""Faster growth adds no rim speed, or the wake of a fast passer-by would excuse its drift."""
 STILL = 2.0
 """Detectors slower than this, in detectors a second, lose their say."""
 _GAP = REACHES[-1]
@@ -125,5 +128,6 @@ def _fit(m: Map, radius: np.float32, out: Map) -> None:
         crossed = min(f32(8) * det * per_weight**2, f32(1))  # 0 for stripes.
         trust = explained * explained * crossed * m[15, i] * per_weight
         out[0, i], out[1, i] = trust * growth, trust * stretch
-        out[2, i], out[3, i], out[4, i] = growth, u, v
-        out[5, i] = np.sqrt(f32(3) * spread * per_weight)
+        capped = min(max(growth, f32(-FASTEST_GROWTH)), f32(FASTEST_GROWTH))
+        out[2, i] = capped * np.sqrt(f32(3) * spread * per_weight)
+        out[3, i], out[4, i], out[5, i] = u, v, growth

@@ -11,8 +11,6 @@ from . import Map, compiled, f32
 MEANS = 5
 """The first five of `expansion.RESPONSES` have running means."""
 HANDOVER_PER_GROWTH = 30.0
-FASTEST_GROWTH = 3.5
-"""Faster growth excuses no further drift, or the wake of a fast passer-by would count."""
 
 
 @compiled
@@ -41,12 +39,10 @@ def remember(means: Map, response: Map, output: Map, dt_s: float, tau_s: float) 
             for n in range(kept.size):
                 share = min(max(f32(HANDOVER_PER_GROWTH * dt_s) * evidence[n], f32(0)), f32(1))
                 kept[n] += share * max(smaller[n] - kept[n], f32(0))
-        for k in range(MEANS):
-            kept, news = new[k].ravel(), now[k].ravel()
-            limit = f32(FASTEST_GROWTH if k == 2 else 1e30)
-            for n in range(kept.size):
-                mean = kept[n] + fresh * (min(max(news[n], -limit), limit) - kept[n])
-                kept[n] = mean if abs(mean) > f32(1e-9) else f32(0)  # Denormals are slow.
+        kept, news = new.ravel(), now.ravel()
+        for n in range(kept.size):
+            mean = kept[n] + fresh * (news[n] - kept[n])
+            kept[n] = mean if abs(mean) > f32(1e-9) else f32(0)  # Denormals are slow.
     return result
 
 
@@ -72,10 +68,9 @@ def conclude(
             # Ground grows twice as fast in height as in width, and a side wall the other way round.
             uneven = max(f32(2) * mean[1, n], -mean[1, n])
             left = max(mean[0, n] - evenness * uneven - habituation * usual[n], f32(0))
-            # Drift over growth is how far aside a thing will pass, here in its own radii.
+            # Drift over rim speed is how far aside a thing will pass, here in its own radii.
             u, v = mean[3, n], mean[4, n]
             u *= f32(1.5) if u * side[n] > 0 else f32(1)  # Outward, as the roadside drifts.
-            reach = mean[2, n] * now[5, n]
-            miss = aim * aim * (u * u + v * v) / (reach * reach + f32(1e-6))
+            miss = aim * aim * (u * u + v * v) / (mean[2, n] ** 2 + f32(1e-6))
             out[n] = left / (f32(1) + min(miss * miss, f32(1e12)))
     return output

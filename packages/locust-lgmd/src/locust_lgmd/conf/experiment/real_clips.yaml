@@ -2,4 +2,4 @@ _target_: locust_lgmd.experiments.real_clips.real_clips
 manifest: ???
 detector: default
 settings: {}
-alike: false
+alike_fps: null
