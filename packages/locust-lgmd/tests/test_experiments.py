@@ -70,6 +70,11 @@ def test_real_clips(tmp_path, alike):
     assert (tmp_path / "all/real_clips.png").exists()
 
 
+def test_real_clips_asks_for_a_manifest(tmp_path):
+    with pytest.raises(Exception, match=r"experiment\.manifest=PATH"):
+        run("real_clips", tmp_path)
+
+
 def test_a_sweep_gathers_one_table(tmp_path):
     words = ["experiment", "experiment=operations", "experiment.height=100,200", "-m", "--json"]
     out = subprocess.check_output([sys.executable, "-m", "locust_lgmd", *words], cwd=tmp_path)

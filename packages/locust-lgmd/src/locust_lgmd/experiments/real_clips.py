@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import retina
 from .._shared import plots
+from .._shared.errors import InputError
 from .._shared.frames import Frame
 from .._shared.tables import write_csv
 from ..circuit import Circuit, Preset, Response
@@ -16,13 +17,15 @@ from .detectors import Rows, Settings, named
 
 
 def real_clips(
-    out: Path, manifest: str, detector: str, settings: Settings, alike_fps: float | None
+    out: Path, manifest: str | None, detector: str, settings: Settings, alike_fps: float | None
 ) -> Rows:
     """A detector as it comes, and with its threshold cross-validated by group.
 
     With ``alike_fps``, every clip first gets one size, and changes only that often, so that
     neither size nor stutter can hint at a label.
     """
+    if not manifest:
+        raise InputError("name the table of labelled clips with experiment.manifest=PATH")
     preset = named(detector, settings)
     found = evaluate(manifest, preset=_Alike(preset, alike_fps) if alike_fps else preset)
     write_csv(out / "clips.csv", found.clips)

@@ -1,5 +1,5 @@
 _target_: locust_lgmd.experiments.real_clips.real_clips
-manifest: ???
+manifest: null  # The CSV table of labelled clips.
 detector: default
 settings: {}
 alike_fps: null
