@@ -19,7 +19,7 @@ from .stream import Detector
 
 def run(out: Path) -> Iterator[str]:
     """Write the pictures, yielding a line about each result."""
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(4)
     pictures = [pebbles(rng, 400, radius_px) for radius_px in (5, 9, 20)]
     scene = layered(pictures, rng, shape=(320, 480), speed_px=8, objects=3)
     detector = Detector()
@@ -27,7 +27,8 @@ def run(out: Path) -> Iterator[str]:
     motion = detector.step(scene.after)
     arrows = annotate(to_rgb(scene.before // 2), detector, 16)
     save_figure(
-        motion_figure(arrows, motion, "Four layers, each moving its own way"), out / "scene.png"
+        motion_figure(arrows, motion, "Layers of pebbles, each moving its own way"),
+        out / "scene.png",
     )
     yield f"Layers of pebbles: {motion}"
 

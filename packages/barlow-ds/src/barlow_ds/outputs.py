@@ -43,7 +43,7 @@ class Recorder:
         self._write_row = csv and stack.enter_context(csv_writer(csv, CSV_COLUMNS))
         self._video = overlay and stack.enter_context(VideoWriter(overlay, fps))
         self._previous: Frame | None = None
-        self._most_votes = -1
+        self._clearest = -1.0
         self.picture: tuple[int, np.ndarray] | None = None  # The frame with the clearest motion.
 
     def __call__(self, frame: Frame, motion: Motion, detector: Detector) -> None:
@@ -54,8 +54,9 @@ class Recorder:
         if self._video:
             caption = f"{frame.time_s:.2f} s   {motion}"
             self._video.write(annotate(frame.rgb(), detector, block, caption), frame.time_s)
-        if self._keep_picture and previous and motion.votes.max() > self._most_votes:
-            self._most_votes = motion.votes.max()
+        clarity = motion.confidence * motion.votes.max()
+        if self._keep_picture and previous and clarity > self._clearest:
+            self._clearest = clarity
             self.picture = previous.index, annotate(previous.rgb(), detector, block)
 
 

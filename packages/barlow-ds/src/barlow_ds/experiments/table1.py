@@ -73,7 +73,7 @@ def operations(method: str, side: int = 32) -> Tally:
     if method == "default":  # Its first stage, up to the vote.
         tally = Tally().add("pairs", logic=2 * (PLANES - 1) * pixels)
         tally.add("units", logic=8 * PLANES * 7 * pixels)
-        return tally.add("votes", add=8 * PLANES * pixels)
+        return tally.add("votes", add=8 * PLANES * 2 * pixels)
     tally = Tally().add("first maps", mac=pixels * 16 * 2 * 9, compare=pixels * 16)
     tally.add("second maps", mac=pixels // 4 * 32 * 16 * 9, compare=pixels // 4 * 32)
     return tally.add("dense", mac=pixels // 16 * 32 * 8)

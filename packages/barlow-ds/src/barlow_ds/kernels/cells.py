@@ -34,7 +34,10 @@ def _census(
             down, right = field[DOWN, row + 1, column + 1], field[RIGHT, row + 1, column + 1]
             sharpness = field[SHARPNESS, row + 1, column + 1]
             proven += evidence[PROOF, row, column] >= least_proof
-            still += sharpness > SHARP and down * down + right * right < MIN_SPEED_PX**2
+            # A faint cell's speed is less exact, and a blank one has none.
+            is_faint = evidence[CHANGED, row, column] > 0 and evidence[PROOF, row, column] < _LIKELY
+            slowest = MIN_SPEED_PX if sharpness > SHARP else 2 * MIN_SPEED_PX * is_faint
+            still += down * down + right * right < slowest * slowest
             changing += evidence[CHANGED, row, column] > 0
             mean_down += sharpness**2 * down
             mean_right += sharpness**2 * right
@@ -86,8 +89,8 @@ def moving_cells(
             if not (votes and moves):
                 evidence[CHANGED, row, column] = evidence[NULL, row, column] = 0
                 evidence[PREFERRED, row, column] = 0
-    is_doubtful = proven < min(_FEW + _FEW_SHARE * changing, _CLEAR_SHARE * changing)
-    return flow, is_wide, is_doubtful
+    few = min(_FEW + _FEW_SHARE * changing, _CLEAR_SHARE * changing)
+    return flow, is_wide, proven < max(few, 1)
 
 
 @entry

@@ -5,9 +5,24 @@ import numpy as np
 from .compile import inlined, inner
 from .lanes import WINDOW
 from .motion import WITNESS_LEVELS
-from .windows import MISFIT_FLOOR, Level, Planes, bowl, misfits, place_of, responses, solve, tamed
+from .windows import (
+    MISFIT_FLOOR,
+    Level,
+    Planes,
+    bowl,
+    count,
+    earlier,
+    later,
+    misfits,
+    place_of,
+    responses,
+    solve,
+    tamed,
+    whole_step,
+)
 
 _WINDOWS = 24  # Along each side, at most.
+_LONG_STEP_PX = 2
 _PER_LEVEL = 0.4  # The weight of a level, against that of the next finer one.
 
 
@@ -58,6 +73,26 @@ def _deviations(planes: Planes, levels: np.ndarray, down: float, right: float) -
 
 
 @inner
+def _beats_standstill(planes: Planes, levels: np.ndarray, down: float, right: float) -> bool:
+    """Whether a long step suits the windows better than none, and not just one object's.
+
+    A short step cannot be judged so, as it is rounded too coarsely.
+    """
+    if down * down + right * right < _LONG_STEP_PX**2:
+        return True
+    level = Level(*planes, *place_of(levels, 0))
+    dy, dx = whole_step(down, right)
+    better = worse = 0
+    for y in _corners(level.height):
+        for x in _corners(level.width):
+            if 0 <= y + dy <= level.height - WINDOW and 0 <= x + dx <= level.width - WINDOW:
+                was = earlier(level, y, x)
+                gain = count(was ^ later(level, y, x)) - count(was ^ later(level, y + dy, x + dx))
+                better, worse = better + (gain > 0), worse + (gain < 0)
+    return worse - better <= 3 * np.sqrt(worse + better)  # A sign test.
+
+
+@inner
 def wide_field(
     planes: Planes, levels: np.ndarray, down: float, right: float
 ) -> tuple[float, float, float]:
@@ -69,5 +104,7 @@ def wide_field(
         first_lead = _deviations(planes, levels, down, right)
         if first_lead > lead:
             v, u, lead = down, right, first_lead
+    if not _beats_standstill(planes, levels, v, u):
+        lead = 0.0
     # Rounded as a flow stores it, so that the units can be counted again with the same steps.
     return float(np.float32(v)), float(np.float32(u)), lead
