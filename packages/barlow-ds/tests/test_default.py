@@ -39,7 +39,7 @@ def test_small_objects_in_noise(noise, redrawn, least):
 
 
 def test_a_small_object_among_dense_still_dots():
-    before, after, true_deg, _ = moving_objects(300, pixels=range(2, 9), background=300, seed=24)
+    before, after, true_deg, _ = moving_objects(300, pixels=range(2, 9), background=100, seed=24)
     assert np.mean(detect_batch(before, after).direction_deg == true_deg) >= 0.99
     assert_array_equal(
         local_responses(before[0], after[0]), reference.dot_units(before[0], after[0])

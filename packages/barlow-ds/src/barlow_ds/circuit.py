@@ -93,7 +93,9 @@ class Pair:
         if spacing not in self._sightings:
             sighting = self._look(self._planes(), spacing)
             if sighting.is_doubtful:
-                again = self._look_at_change(min(spacing, WINDOW), sighting.is_related)
+                # Sparse windows may have missed the one thing that relates the frames.
+                may_relate = sighting.is_related or spacing > WINDOW
+                again = self._look_at_change(min(spacing, WINDOW), may_relate)
                 sighting = again or _unless_wide(sighting)
             self._sightings[spacing] = sighting
         return self._sightings[spacing]
