@@ -1,5 +1,6 @@
 import builtins
 import pickle
+from copy import deepcopy
 from dataclasses import replace
 
 import naive
@@ -13,6 +14,8 @@ from flynn_lidar.connectome.controls import shuffled
 from flynn_lidar.evaluation.cost import count_macs
 from flynn_lidar.evaluation.runner import PolicyPilot
 from flynn_lidar.policies.checkpoint import BUNDLED, load_policy, read_tensors, write_tensors
+from flynn_lidar.policies.convolutions import Depthwise, speed_up
+from flynn_lidar.policies.dense import BACKBONES
 from flynn_lidar.policies.flynn import Flynn, whisker_map
 from flynn_lidar.policies.retina import fit_columns
 from flynn_lidar.world.observation import Observation
@@ -134,7 +137,8 @@ def test_the_controls_bump_and_only_the_reflex_recovers():
 
 
 @pytest.mark.parametrize("name", ["gru", "mobilenet", "efficientnet"])
-def test_the_mac_counter_agrees_with_torchs(name):
+def test_the_mac_counter_agrees_with_torchs(name, monkeypatch):
+    monkeypatch.delattr(Depthwise, "forward")  # torch cannot count inside a Numba kernel.
     if name != "gru":
         pytest.importorskip("timm")
     policy = Model(name, "paper").build(None, pretrained=False).eval()
@@ -147,6 +151,36 @@ def test_the_mac_counter_agrees_with_torchs(name):
 def test_the_connectomes_macs_count_each_edge_once(graph, bundled):
     dense = 38 * 32 + (2 * 128 + 128 * 32) + (192 * 128 + 128 * 64 + 64 * 2)
     assert count_macs(bundled.policy).macs == graph.edges + dense
+
+
+@pytest.mark.parametrize("size", [(1, 2), (4, 8), (15, 30)])
+@pytest.mark.parametrize(("side", "stride"), [(3, 1), (3, 2), (5, 1), (5, 2)])
+def test_the_fast_convolutions_are_torchs(size, side, stride):
+    torch.manual_seed(0)
+    plain = torch.nn.Sequential(
+        torch.nn.Conv2d(3, 19, 1),
+        torch.nn.Conv2d(19, 19, side, stride, side // 2, groups=19, bias=False),
+    )
+    fast, pictures = deepcopy(plain), torch.rand(2, 3, *size)
+    speed_up(fast)
+    assert torch.nn.Conv2d not in map(type, fast)
+    results = []
+    for network in (plain, fast):
+        maps = network(pictures)
+        results.append([maps, *torch.autograd.grad(maps.sin().mean(), network.parameters())])
+    torch.testing.assert_close(*results)
+
+
+@pytest.mark.parametrize("name", ["mobilenet", "efficientnet"])
+def test_a_fast_backbone_is_timms(name):
+    timm = pytest.importorskip("timm")
+    ours = Model(name).build(None, pretrained=False).backbone.train()
+    theirs = timm.create_model(BACKBONES[name], in_chans=1, num_classes=0)
+    theirs.load_state_dict(ours.state_dict(), strict=False)
+    pictures = torch.randn(16, 1, 30, 60)
+    torch.testing.assert_close(
+        ours.forward_features(pictures), theirs.forward_features(pictures), rtol=0, atol=2e-3
+    )
 
 
 def test_a_cnn_sees_both_eyes_side_by_side_whatever_its_batch_mates_see():

@@ -20,6 +20,7 @@ from flynn_lidar.policies.teachers import VfhTeacher
 from flynn_lidar.training import trainer
 from flynn_lidar.training.curriculum import draw_episode
 from flynn_lidar.training.method import imitation_loss
+from flynn_lidar.training.muon import Muon
 from flynn_lidar.training.paper import Collector, drop_sensors
 from flynn_lidar.training.recipes import make_recipe
 from flynn_lidar.training.replay import SHARES, Recording, Replay, categorise
@@ -127,3 +128,18 @@ def test_the_papers_dropout_takes_whole_eyes_for_whole_sequences():
 def test_wrong_settings_are_refused(wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         make_recipe("default", **wrong)
+
+
+@pytest.mark.parametrize("shape", [(40, 90), (90, 40)])
+def test_muon_is_torchs_in_full_precision(shape):
+    torch.manual_seed(0)
+    ours, theirs = (torch.ones(shape, requires_grad=True) for _ in range(2))
+    optimisers = (
+        Muon([{"params": [ours], "lr": 0.1}]),
+        torch.optim.Muon([theirs], lr=0.1, weight_decay=0.02, momentum=0.9),
+    )
+    for _ in range(5):
+        ours.grad = theirs.grad = torch.randn(shape)
+        for optimiser in optimisers:
+            optimiser.step()
+    assert (ours - theirs).norm() < 0.03 * (theirs - 1).norm()

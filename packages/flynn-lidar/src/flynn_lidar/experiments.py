@@ -1,10 +1,11 @@
-"""The Hydra experiments. Each adds one run's files to a folder of results, which `report` reads.
+"""The Hydra experiments. All but `pilot` add a run's files to a folder that `report` reads.
 
-All of them resume: finished training and finished episodes are not repeated.
+Those resume: finished training and finished episodes are not repeated.
 """
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +125,18 @@ def model(
     subject = load_subject(checkpoint, graph, device=device)
     geometry = cells == "paper" and spec.needs_graph
     return _score(subject, folder / f"{run}.csv.gz", cells, seeds, settings, geometry=geometry)
+
+
+def pilot(
+    out: Path, name: str, connectome: str | None, learning_rate: float, samples: int, held_out: int
+) -> Rows:
+    """Train briefly, and score on held-out layouts alone. The policy is thrown away."""
+    spec = Model(name)
+    plan = make_recipe("default", learning_rate=learning_rate, samples=samples, rounds=1)
+    graph = _graph(connectome) if spec.needs_graph else None
+    with tempfile.TemporaryDirectory() as folder:
+        (row,) = train(spec, graph, plan, Path(folder, "pilot.safetensors"), held_out=held_out)
+    return [{key: value for key, value in row.items() if "seconds" not in key and key != "round"}]
 
 
 def score(

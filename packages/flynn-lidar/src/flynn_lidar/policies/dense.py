@@ -11,6 +11,7 @@ from .._shared.errors import InputError
 from ..world.observation import Observation
 from ..world.scene import EYE_PIXELS
 from .base import BODY_SENSES, Policy, mlp
+from .convolutions import speed_up
 
 BACKBONES = {
     "efficientnet": "efficientnet_b0.ra_in1k",
@@ -59,6 +60,7 @@ class Cnn(Gru):
             backbone.conv_head = nn.Identity()
         if self._paper:
             backbone.conv_stem.reset_parameters()
+        speed_up(backbone)
         self.backbone = backbone.to(memory_format=torch.channels_last)
         self._darkness: dict[torch.Size, Tensor] = {}
         edges = np.linspace(0, EYE_PIXELS, _SIDE + 1)

@@ -14,6 +14,7 @@ from ..world.observation import Observation
 from ..world.scene import LIDAR_RAYS
 from .curriculum import draw_episode
 from .method import imitation_loss, parameter_groups
+from .muon import Muon
 from .recipes import DefaultRecipe
 
 _CALIBRATION_STEPS = 200
@@ -106,7 +107,7 @@ class OnlineMethod:
         adam = torch.optim.Adam(groups, betas=(0.9, 0.99), eps=1e-12, fused=True)
         self.optimisers: list[torch.optim.Optimizer] = [adam]
         if groups := parameter_groups(policy, dense.items(), rate * _MUON_FACTOR):
-            self.optimisers.append(torch.optim.Muon(groups, weight_decay=0.02, momentum=0.9))
+            self.optimisers.append(Muon(groups))
 
     def run_round(self, index: int, rng: np.random.Generator) -> Iterator[float]:
         policy, batch, window = self._policy, self._recipe.batch, self._recipe.window
