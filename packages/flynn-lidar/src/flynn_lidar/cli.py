@@ -1,6 +1,7 @@
 """The ``flynn-lidar`` command's arguments."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -164,4 +165,6 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # torch reads this as it loads. Otherwise its idle threads spin on the recurrence's cores.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     return cli.run(_parser(), argv)

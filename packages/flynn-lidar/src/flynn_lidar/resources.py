@@ -1,4 +1,4 @@
-"""Claiming what a long job needs before it starts: its output's name, and a device."""
+"""Claiming what a job needs: its output's name, a device, and threads."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +24,17 @@ def exclusive(path: Path) -> Iterator[None]:
             yield
     finally:
         lock.unlink(missing_ok=True)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep torch to the calling thread."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def find_device(name: str) -> torch.device:

@@ -1,7 +1,6 @@
 """Running many episodes side by side, so that none can affect another."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Protocol
 
 import numpy as np
@@ -9,6 +8,7 @@ import torch
 
 from ..policies.base import Policy
 from ..policies.teachers import TEACHERS, Teacher
+from ..resources import one_thread
 from ..world.episode import Episode
 from ..world.observation import Observation
 
@@ -29,17 +29,6 @@ class Pilot(Protocol):
         """A ``(v, theta)`` for every row. Only the rows of ``episodes`` are in use."""
 
 
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Dense sums depend on how threads share them. The recurrence does not, and keeps its own."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-
-
 class PolicyPilot:
     """A policy with its state. It is shown the senses and nothing else."""
 
@@ -55,7 +44,8 @@ class PolicyPilot:
 
     def act(self) -> list[list[float]]:
         """Respond to `observation` as it stands."""
-        with torch.no_grad(), _one_thread():
+        # Dense sums depend on how threads share them. The recurrence does not, and keeps its own.
+        with torch.no_grad(), one_thread():
             features, self.state = self.policy(
                 self.policy.sense(self.observation)[None], self.state
             )

@@ -1,9 +1,12 @@
 """Two ways to take one step of the recurrence, and one step back: torch.sparse, and Numba."""
 
+import os
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -13,11 +16,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor, nn
 
+from ..resources import one_thread
 from . import kernels
 from .lanes import CACHE_LINE_BYTES, lanes_for
 
 # Below this many edges times lanes, handing work to a thread costs more than it saves.
 _MIN_WORK_PER_THREAD = 2_000_000
+
+
+@cache
+def _helpers(process: int, count: int) -> ThreadPoolExecutor:
+    """Threads that outlive a step. They do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(count)
 
 
 class Wiring(nn.Module):
@@ -79,6 +89,10 @@ class SparseEngine:
         self.weights, self.bias, self.rate = weights.detach(), bias.detach(), rate.detach()
         self.threads = torch.get_num_threads()
 
+    def stepping(self) -> AbstractContextManager[None]:
+        """The context in which to take a run of steps."""
+        return nullcontext()
+
     @staticmethod
     def allocate(shape: tuple[int, ...], like: Tensor) -> Tensor:
         return like.new_zeros(shape)
@@ -114,6 +128,10 @@ class SparseEngine:
 class FusedEngine(SparseEngine):
     """The CPU's: one pass over the edges where torch.sparse makes many over memory."""
 
+    def stepping(self) -> AbstractContextManager[None]:
+        # torch's threads spin for milliseconds after each operation, on the cores that ours need.
+        return one_thread()
+
     @staticmethod
     def allocate(shape: tuple[int, ...], like: Tensor) -> Tensor:
         # NumPy asks Linux for huge pages and torch does not; rows must not straddle cache lines.
@@ -135,10 +153,15 @@ class FusedEngine(SparseEngine):
         if threads <= 1:
             kernel(0, self.wiring.neurons, *arguments)
             return
-        shares = np.linspace(0, edges, 4 * threads, endpoint=False).astype(np.int32)
+        # One stretch of neurons a thread, so that its states stay in that core's cache.
+        shares = np.linspace(0, edges, threads, endpoint=False).astype(np.int32)
         cuts = [*np.searchsorted(offsets.numpy(), shares).tolist(), self.wiring.neurons]
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(lambda rows: kernel(*rows, *arguments), pairwise(cuts)))
+        own, *others = pairwise(cuts)
+        helpers = _helpers(os.getpid(), len(others))
+        jobs = [helpers.submit(kernel, *rows, *arguments) for rows in others]
+        kernel(*own, *arguments)
+        for job in jobs:
+            job.result()
 
     def advance(self, before: Tensor, drive: Tensor, after: Tensor) -> None:
         wiring = self.wiring

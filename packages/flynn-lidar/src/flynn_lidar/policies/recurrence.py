@@ -54,12 +54,13 @@ class Trajectory:
 
     def run(self, drives: Tensor, first_step: int) -> Tensor:
         outputs = []
-        for step, drive in enumerate(drives, first_step):
-            if step == self.steps:
-                self.engine.advance(self.state(step), drive.contiguous(), self.state(step + 1))
-                self.steps += 1
-            outputs.append(self.state(step + 1).index_select(0, self.engine.wiring.outputs))
-        return torch.stack(outputs)
+        with self.engine.stepping():
+            for step, drive in enumerate(drives, first_step):
+                if step == self.steps:
+                    self.engine.advance(self.state(step), drive.contiguous(), self.state(step + 1))
+                    self.steps += 1
+                outputs.append(self.state(step + 1).index_select(0, self.engine.wiring.outputs))
+            return torch.stack(outputs)
 
 
 class _Unroll(torch.autograd.Function):
@@ -82,13 +83,14 @@ class _Unroll(torch.autograd.Function):
         )
         back_weights = engine.weights.index_select(0, wiring.back_order)
         d_drives = []
-        for step in reversed(range(len(d_outputs))):
-            d.state.index_add_(0, wiring.outputs, d_outputs[step])
-            engine.retreat(trajectory.state(step), trajectory.state(step + 1), back_weights, d)
-            d_drives.append(d.current.index_select(0, wiring.inputs))
-            d.current, d.later_current = d.later_current, d.current
-        # The first state fed the first step's currents too; only the weights want that gradient.
-        d_bias, d_rate = d.bias.clone(), d.rate.clone()
-        engine.retreat(start, start, back_weights, d)
+        with engine.stepping():
+            for step in reversed(range(len(d_outputs))):
+                d.state.index_add_(0, wiring.outputs, d_outputs[step])
+                engine.retreat(trajectory.state(step), trajectory.state(step + 1), back_weights, d)
+                d_drives.append(d.current.index_select(0, wiring.inputs))
+                d.current, d.later_current = d.later_current, d.current
+            # The first state fed the first step's currents too; only the weights want that part.
+            d_bias, d_rate = d.bias.clone(), d.rate.clone()
+            engine.retreat(start, start, back_weights, d)
         d_weights = d.weights.index_select(0, wiring.forward_order)
         return None, torch.stack(d_drives[::-1]), d_weights, d_bias, d_rate
