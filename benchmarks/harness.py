@@ -97,6 +97,7 @@ class Case:
     command: Command
     peer: str = ""
     peer_command: Command = ()
+    warm_up: Command = ()  # For a job of many minutes: a small one to run cold in its place.
 
 
 def wide(cases: Iterable[Case]) -> list[dict[str, Any]]:
@@ -105,14 +106,15 @@ def wide(cases: Iterable[Case]) -> list[dict[str, Any]]:
     for case in cases:
         print(f"{case.feature}, {case.interface}, {case.size}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as cache:
-            cold, warm = (measure(case.command, env={"NUMBA_CACHE_DIR": cache}) for _ in range(2))
+            commands = case.warm_up or case.command, case.command
+            cold, warm = (measure(each, env={"NUMBA_CACHE_DIR": cache}) for each in commands)
         peer = measure(case.peer_command) if case.peer_command else None
         rows.append(
             {
                 "feature": case.feature,
                 "interface": case.interface,
                 "size": case.size,
-                "cold_s": cold.seconds,
+                "cold_s": None if case.warm_up else cold.seconds,
                 "warm_s": warm.seconds,
                 "peak_mb": warm.peak_mb,
                 "peer": case.peer,

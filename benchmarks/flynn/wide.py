@@ -18,7 +18,6 @@ def cases(scratch):
         ("demo", "4 episodes"): ["demo", "--out", scratch],
         ("inspect", "whole graph"): ["inspect", *graph],
         ("evaluate", f"bundled, {few} episodes"): ["evaluate", "bundled", "--seeds", f"0:{few}"],
-        ("evaluate", f"bundled, {many} episodes"): ["evaluate", "bundled", "--seeds", f"0:{many}"],
         ("evaluate", "whole graph, 32 episodes"): ["evaluate", *reference, "--seeds", "0:32"],
         ("train", f"whole graph, {many} samples"): [*train, *graph, "--samples", many],
         ("run to video", "whole graph"): ["run", *reference, "--out", scratch / "a.mp4"],
@@ -27,10 +26,13 @@ def cases(scratch):
     }
     for (feature, size), arguments in commands.items():
         yield harness.Case(feature, "command", size, ["flynn-lidar", *arguments])
+    score = ["flynn-lidar", "evaluate", "bundled", "--seeds"]
+    size = f"bundled, {many} episodes"
+    yield harness.Case("evaluate", "command", size, [*score, f"0:{many}"], warm_up=[*score, "0"])
     both = "experiment.checkpoint=bundled,reflex", f"hydra.sweep.dir={scratch}/${{now:%f}}", "-m"
     yield harness.Case("evaluate", "sweep", "2 jobs of 32 episodes", ["flynn-lidar", *sweep, *both])
     programs = {
-        ("evaluate", f"bundled, {few} episodes"): f"f.evaluate(f.load_subject(), range({few}))",
+        ("evaluate", "bundled, 32 episodes"): "f.evaluate(f.load_subject(), range(32))",
         ("Driver", f"bundled, {many} steps"): (
             "d = f.Driver.load(); a = [i / 57.3 for i in range(360)]\n"
             f"for _ in range({many}): d.act(ranges=[2] * 360, angles=a, goal_bearing=0)"

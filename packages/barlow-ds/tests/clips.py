@@ -33,8 +33,8 @@ def write_clip(
 ):
     with av.open(str(path), "w", options=options or {}) as container:
         stream = container.add_stream(codec, rate, {"crf": "12"})
-        stream.height, stream.width = frames[0].shape
-        stream.pix_fmt = pixel_format
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape
+        stream.codec_context.pix_fmt = pixel_format
         stream.codec_context.time_base = Fraction(1, 3000)
         stream.codec_context.color_range = 2 if full_range else 1
         if rotation_deg:

@@ -40,8 +40,8 @@ def write_video(
         codec = ("libvpx-vp9", {"lossless": "1"}) if webm else ("libx264", {"qp": "0"})
         speed = {"deadline": "realtime", "cpu-used": "8"} if webm else {"preset": "ultrafast"}
         stream = container.add_stream(codec[0], fps, codec[1] | speed)
-        stream.height, stream.width = frames[0].shape
-        stream.pix_fmt = pixels
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape
+        stream.codec_context.pix_fmt = pixels
         stream.codec_context.time_base = Fraction(1, 30_000)
         stream.codec_context.color_range = 2 if full else 1
         if turn:

@@ -111,7 +111,10 @@ def test_pool_workers_give_the_serial_result(method):
         pytest.skip(f"this system cannot {method}")
     serial = detect(approach(), fps=30)
     with multiprocessing.get_context(method).Pool(1) as pool:
-        assert pool.map_async(partial(detect, fps=30), [approach()] * 2).get(60) == [serial] * 2
+        pooled, again = pool.map_async(partial(detect, fps=30), [approach()] * 2).get(60)
+    assert pooled == again and pooled.spike_frames == serial.spike_frames
+    # A kernel just compiled and its cached copy may round their last bits differently.
+    assert pooled.alarms[0].threat == pytest.approx(serial.alarms[0].threat, rel=1e-5)
 
 
 def test_it_runs_with_nowhere_to_cache(tmp_path):

@@ -93,10 +93,7 @@ class Pair:
         if spacing not in self._sightings:
             sighting = self._look(self._planes(), spacing)
             if sighting.is_doubtful:
-                # Sparse windows may have missed the one thing that relates the frames.
-                may_relate = sighting.is_related or spacing > WINDOW
-                again = self._look_at_change(min(spacing, WINDOW), may_relate)
-                sighting = again or _unless_wide(sighting)
+                sighting = self._look_again(spacing, sighting.is_related) or _unless_wide(sighting)
             self._sightings[spacing] = sighting
         return self._sightings[spacing]
 
@@ -107,10 +104,12 @@ class Pair:
         tally = cells.vote(flow, field, evidence)
         return Sighting(planes, flow, evidence, *tally, related, *verdict)
 
-    def _look_at_change(self, spacing: int, is_related: bool) -> Sighting | None:
+    def _look_again(self, spacing: int, is_related: bool) -> Sighting | None:
         """Look again, at strong contrast near strong change alone. None if nothing moves there."""
         frames = spread(self._before.pixels), spread(self._after.pixels)
         noise, peak = measure(*frames)
+        if peak and spacing > WINDOW:  # What changed may lie between sparse windows.
+            return self.sight(WINDOW)
         if not peak or not (is_related or noise):  # Only noise can hide that frames are related.
             return None
         before, after = self._contrast(frames, peak // 8)

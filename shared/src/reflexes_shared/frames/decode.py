@@ -118,7 +118,7 @@ class VideoFile(_Decoded):
     def _packets(self) -> Iterator[av.Packet]:
         # Sound and subtitles count too, as the container's duration covers its longest stream.
         streams = self._container.streams
-        timed = [self._stream, *streams.audio, *streams.subtitles]
+        timed = (self._stream, *streams.audio, *streams.subtitles)
         ticks_s = {stream.index: float(stream.time_base or 0) for stream in timed}
         try:
             for packet in self._container.demux(timed):

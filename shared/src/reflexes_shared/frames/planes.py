@@ -23,7 +23,7 @@ class Converter:
         check_size(self._height, self._width, name)
         # The display matrix sends (x, y) to (a x + c y, b x + d y): turns and mirrors alike.
         matrix = first.side_data.get("DISPLAYMATRIX")
-        a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5] if matrix else (1, 0, 0, 0, 1)
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5] if matrix else (1, 0, 0, 0, 1)
         self._swap = abs(b) > abs(a)
         across, down = (c, b) if self._swap else (a, d)
         self._flips = np.s_[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
