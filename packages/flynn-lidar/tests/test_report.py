@@ -73,12 +73,14 @@ def test_an_experiment_resumes_and_refuses_other_settings(tmp_path):
     def run(samples):
         recipe = {"samples": samples, "batch": 1}
         return experiments.model(
-            tmp_path, "gru", "default", 0, None, recipe, "full", 1, 0, "cpu", None
+            tmp_path, "gru", "default", 0, None, recipe, "full", 1, 1, "cpu", None
         )
 
     rows = run(10)
     saved = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.safetensors")}
     assert run(10) == rows and all(path.stat().st_mtime_ns == at for path, at in saved.items())
     assert list(read_results(tmp_path).runs) == ["gru-default-0"] and len(saved) == 1
+    assert report(tmp_path, tmp_path / "report")["budgets"][0]["samples"] == 10
+    assert (tmp_path / "report/learning.png").exists()
     with pytest.raises(InputError, match="other settings"):
         run(20)

@@ -184,14 +184,15 @@ def geometry(results: Results) -> Figure | None:
 
 
 def learning(results: Results) -> Figure | None:
-    runs = [run for run in results.runs.values() if run.curve and "full clean" in run.curve[0]]
+    runs = [run for run in results.runs.values() if run.curve and "full_clean" in run.curve[0]]
     if not runs:
         return None
     figure, axes = new_figure(1, 3, size_in=(10, 4.4), sharey=True)
     for index, run in enumerate(runs):
         samples = np.array([row["samples"] for row in run.curve], float) / 1e3
         for ax, label in zip(axes, ("full", "blind", "full+no-lidar"), strict=True):
-            clean = 100 * np.array([row[f"{label} clean"] for row in run.curve], float)
+            column = f"{label}_clean".replace("-", "_")  # As `read_csv` spells it.
+            clean = 100 * np.array([row[column] for row in run.curve], float)
             ax.plot(
                 samples, clean, "o-" if index < len(COLOURS) else "s--", ms=3, label=plain(run.name)
             )
