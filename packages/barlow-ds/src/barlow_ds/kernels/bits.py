@@ -11,7 +11,18 @@ from typing import Any
 import numpy as np
 
 from .compile import entry, inlined, inner
-from .lanes import PIXELS, WORDS, above, count_lanes, load_pixels, load_words, lowest, pack, smaller
+from .lanes import (
+    PIXELS,
+    WORDS,
+    above,
+    count_lanes,
+    less,
+    load_pixels,
+    load_words,
+    lowest,
+    pack,
+    smaller,
+)
 
 REACH = 2  # The longest step at which a stream can be read.
 INSIDE = REACH  # The mask of the whole frame; the one ``c`` rows on is for a step of c columns.
@@ -58,6 +69,15 @@ def behind(streams: np.ndarray, stream: int, word: int, down: int, right: int, w
     return ((low >> bits) | (high << 1 << (63 - bits))) & here(streams, INSIDE + right, word)
 
 
+@inlined
+def _between(pixels: Any, dark: int, bright: int) -> Any:
+    """Not zero where ``dark < pixels <= bright``.
+
+    It avoids comparisons: without AVX-512, LLVM carries their results round a loop bit by bit.
+    """
+    return smaller(less(pixels, dark), less(~pixels, 254 - bright))
+
+
 @inner
 def _pack_frame(
     frames: np.ndarray, index: int, streams: np.ndarray, stream: int, tail: np.ndarray
@@ -88,7 +108,8 @@ def _pack_frame(
     for word in range(whole + (rest > 0)):
         pixels = load_pixels(frames, start + word * PIXELS) if word < whole else last
         streams[stream, first + word] = pack(above(pixels, middle))
-        between = between | (above(pixels, dark) ^ above(pixels, bright))
+        if dark < bright:
+            between = between | _between(pixels, dark, bright)
     streams[stream, first + whole] &= streams[INSIDE, first + whole]
     if not pack(between):
         return True
@@ -96,7 +117,7 @@ def _pack_frame(
     strays = lit = 0
     for word in range(whole + (rest > 0)):
         pixels = load_pixels(frames, start + word * PIXELS) if word < whole else last
-        strays += count_lanes(above(pixels, dark) ^ above(pixels, bright))
+        strays += count_lanes(_between(pixels, dark, bright))
         lit += count_lanes(above(pixels, middle))
         if strays > _MAX_STRAYS:
             return False
