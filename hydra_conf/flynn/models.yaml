@@ -9,14 +9,15 @@ samples: 500000
 
 recipes:
   default: {samples: "${samples}", rounds: 4}
+  cnn: {samples: "${samples}", rounds: 4, learning_rate: 3e-3}  # See learning_rates.yaml.
   paper: {first_episodes: 500, later_episodes: 100, updates: 100, batch: 32}
 
 runs:
   flynn-lidar: {name: flynn-lidar, preset: default, seed: 0, cells: paper}
   flynn: {name: flynn, preset: default, seed: 0, cells: paper}
   small-world: {name: small-world, preset: default, seed: 0, cells: paper}
-  efficientnet: {name: efficientnet, preset: default, seed: 0, cells: paper}
-  mobilenet: {name: mobilenet, preset: default, seed: 0, cells: paper}
+  efficientnet: {name: efficientnet, preset: default, recipe: cnn, seed: 0, cells: paper}
+  mobilenet: {name: mobilenet, preset: default, recipe: cnn, seed: 0, cells: paper}
   shuffled: {name: shuffled, preset: default, seed: 0, cells: lidar-on}
   gru: {name: gru, preset: default, seed: 0, cells: lidar-on}
   seed-1: {name: flynn-lidar, preset: default, seed: 1, cells: lidar-on}
@@ -28,7 +29,7 @@ experiment:
   preset: ${runs.${run}.preset}
   seed: ${runs.${run}.seed}
   cells: ${runs.${run}.cells}
-  recipe: ${recipes.${experiment.preset}}
+  recipe: ${recipes.${oc.select:runs.${run}.recipe,${experiment.preset}}}
   connectome: ${oc.env:REFLEXES_DATA}/flywire
   results: ${hydra:sweep.dir}/../results
 
