@@ -191,6 +191,9 @@ def test_a_picture_of_over_a_million_pixels(texture):
     after = large.copy()
     after[400:440, 700:740] = large[400:440, 704:744]
     assert detect(large, after).direction_deg == 180
+    after[:600] = np.roll(large, 3, axis=0)[:600]  # Most moves down, and a third to the left.
+    after[600:] = np.roll(large, -3, axis=1)[600:]
+    assert detect(large[:900], after[:900]).direction_deg == 270
     before, after = np.full((2, 900, 1200), 80, np.uint8)
     before[318:322, 318:322], after[320:324, 318:322] = 200, 200  # Between the polled windows.
     assert detect(before, after).direction_deg == 270

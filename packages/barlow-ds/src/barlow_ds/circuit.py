@@ -10,12 +10,13 @@ from .inputs import check_same_size, read_only, spread
 from .kernels import bits, cells, dots, paper
 from .kernels.change import keep_near, measure
 from .kernels.lanes import WINDOW
-from .kernels.motion import find_field
+from .kernels.motion import PREFERRED, find_field
 from .kernels.planes import contrast_planes, layout
 from .kernels.tally import DIRECTION, answer_one
 from .kernels.windows import Planes
 
 DENSE_PIXELS = 1_000_000  # In a larger frame, one full-size window in four gives enough votes.
+_QUORUM = 64  # One window in sixteen is enough, if so many of them vote.
 
 # The scan of two-tone frames, by preset.
 SCANS = {"default": dots, "paper": paper}
@@ -70,7 +71,7 @@ class Pair:
     def vote_by_contrast(self, preset: str) -> tuple[np.ndarray, np.ndarray]:
         """As `vote`, for a pair that the scan of two-tone frames left open."""
         if preset == "default":
-            sighting = self.sight(WINDOW if prod(self.shape) <= DENSE_PIXELS else 2 * WINDOW)
+            sighting = self.sight(WINDOW) if prod(self.shape) <= DENSE_PIXELS else self._poll()
             return sighting.votes, sighting.answers
         votes, answers = np.empty((2, 8), np.int64), np.empty((4, 2))
         before, after = self._on_and_off()
@@ -96,6 +97,13 @@ class Pair:
                 sighting = self._look_again(spacing, sighting.is_related) or _unless_wide(sighting)
             self._sightings[spacing] = sighting
         return self._sightings[spacing]
+
+    def _poll(self) -> Sighting:
+        """Look at a large pair through as few windows as settle its direction."""
+        glance = self._look(self._planes(), 4 * WINDOW)
+        if glance.is_doubtful or np.count_nonzero(glance.evidence[PREFERRED]) < _QUORUM:
+            return self.sight(2 * WINDOW)
+        return glance
 
     def _look(self, planes: Planes, spacing: int) -> Sighting:
         levels = layout(*self.shape)[0]

@@ -87,7 +87,7 @@ def local_responses(
     """Count the votes cast at each pixel: ``(8, h, w)``, in the order of ``votes``.
 
     The counts add up to `detect`'s ``votes``, except in pictures of over a million pixels, of which
-    the default polls only a quarter.
+    the default polls only a part.
     """
     check_preset(preset)
     return _pair(before, after, white).fired(preset)

@@ -16,12 +16,13 @@ from .lanes import (
     WORDS,
     above,
     count_lanes,
-    less,
     load_pixels,
     load_words,
     lowest,
+    ones,
     pack,
     smaller,
+    total,
 )
 
 REACH = 2  # The longest step at which a stream can be read.
@@ -69,15 +70,6 @@ def behind(streams: np.ndarray, stream: int, word: int, down: int, right: int, w
     return ((low >> bits) | (high << 1 << (63 - bits))) & here(streams, INSIDE + right, word)
 
 
-@inlined
-def _between(pixels: Any, dark: int, bright: int) -> Any:
-    """Not zero where ``dark < pixels <= bright``.
-
-    It avoids comparisons: without AVX-512, LLVM carries their results round a loop bit by bit.
-    """
-    return smaller(less(pixels, dark), less(~pixels, 254 - bright))
-
-
 @inner
 def _pack_frame(
     frames: np.ndarray, index: int, streams: np.ndarray, stream: int, tail: np.ndarray
@@ -103,24 +95,24 @@ def _pack_frame(
     gap = (high - low) * 3 // 8
     dark, bright = (low + gap, high - gap - 1) if high > low else (0, 0)
 
-    first, middle = margin(width), (dark + bright) // 2
-    between = last & 0
-    for word in range(whole + (rest > 0)):
+    strays = 0
+    for word in range((whole + (rest > 0)) * (dark < bright)):
         pixels = load_pixels(frames, start + word * PIXELS) if word < whole else last
-        streams[stream, first + word] = pack(above(pixels, middle))
-        if dark < bright:
-            between = between | _between(pixels, dark, bright)
-    streams[stream, first + whole] &= streams[INSIDE, first + whole]
-    if not pack(between):
-        return True
-
-    strays = lit = 0
-    for word in range(whole + (rest > 0)):
-        pixels = load_pixels(frames, start + word * PIXELS) if word < whole else last
-        strays += count_lanes(_between(pixels, dark, bright))
-        lit += count_lanes(above(pixels, middle))
+        strays += count_lanes(above(pixels, dark) ^ above(pixels, bright))
         if strays > _MAX_STRAYS:
             return False
+
+    first, middle = margin(width), (dark + bright) // 2
+    for word in range(whole):
+        streams[stream, first + word] = pack(
+            above(load_pixels(frames, start + word * PIXELS), middle)
+        )
+    streams[stream, first + whole] = pack(above(last, middle)) & streams[INSIDE, first + whole]
+    if not strays:
+        return True
+    lit = 0
+    for word in range(first, streams.shape[1] - first, WORDS):
+        lit += total(ones(here(streams, stream, word)))
     return strays <= min(lit, size - lit)
 
 

@@ -80,7 +80,7 @@ def find_field(
     related = False
     for depth in range(top, -1, -1):
         level = Level(*planes, *place_of(levels, depth))
-        spacing = _SPACINGS[min(depth, 2)] if depth else finest_spacing
+        spacing = max(_SPACINGS[min(depth, 2)] if depth else 1, finest_spacing >> depth)
         rows, columns = -(-level.height // spacing), -(-level.width // spacing)
         field = np.zeros((CHANNELS, rows + 2, columns + 2), np.float32)
         between = np.zeros((CHANNELS, rows + 2, columns + 2), np.float32)
