@@ -1,12 +1,12 @@
 """One `Driver.act` on one thread, with a 1,080-beam scan and two pictures, for each model."""
 
-import time
+from functools import partial
 
 from benchmarks import harness  # isort: skip
 
 import numpy as np
 
-from benchmarks.flynn.common import policy_and_graph
+from benchmarks.flynn.common import latency, policy_and_graph
 from flynn_lidar import Driver, Model, load_subject
 
 STEPS = 20 if harness.QUICK else 1000
@@ -15,17 +15,13 @@ STEPS = 20 if harness.QUICK else 1000
 def measure(name, policy):
     driver, rng = Driver(policy), np.random.default_rng(0)
     angles = np.radians(np.linspace(-135, 135, 1080))
-    times_ms = []
-    for _ in range(STEPS):
-        ranges, eyes = (
-            rng.uniform(0.3, 9, 1080),
-            rng.integers(256, size=(2, 128, 128), dtype=np.uint8),
-        )
-        started = time.perf_counter()
-        driver.act(ranges=ranges, angles=angles, goal_bearing=0.3, eyes=eyes)
-        times_ms.append(1e3 * (time.perf_counter() - started))
-    median_ms, p99_ms = np.percentile(times_ms, [50, 99]).tolist()
-    return {"model": name, "median_ms": median_ms, "p99_ms": p99_ms}
+
+    def step():
+        ranges = rng.uniform(0.3, 9, 1080)
+        eyes = rng.integers(256, size=(2, 128, 128), dtype=np.uint8)
+        return partial(driver.act, ranges=ranges, angles=angles, goal_bearing=0.3, eyes=eyes)
+
+    return {"model": name} | latency(step() for _ in range(STEPS))
 
 
 if __name__ == "__main__":
