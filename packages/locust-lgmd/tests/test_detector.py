@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -112,9 +113,10 @@ def test_pool_workers_give_the_serial_result(method):
     serial = detect(approach(), fps=30)
     with multiprocessing.get_context(method).Pool(1) as pool:
         pooled, again = pool.map_async(partial(detect, fps=30), [approach()] * 2).get(60)
-    assert pooled == again and pooled.spike_frames == serial.spike_frames
-    # A kernel just compiled and its cached copy may round their last bits differently.
-    assert pooled.alarms[0].threat == pytest.approx(serial.alarms[0].threat, rel=1e-5)
+    assert pooled == again and serial.alarms
+    # A kernel just compiled and its cached copy may round a threat's last bits differently.
+    alarms = [replace(a, threat=pytest.approx(a.threat, rel=1e-6)) for a in serial.alarms]
+    assert pooled == replace(serial, alarms=alarms)
 
 
 def test_it_runs_with_nowhere_to_cache(tmp_path):
