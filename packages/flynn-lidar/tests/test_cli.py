@@ -65,6 +65,7 @@ def test_fetch_train_evaluate_and_report(mirror, tmp_path, capsys):
     assert scores["success"] == sum(episode["success"] for episode in scores["episodes"]) / 3
     [cell] = run_json(capsys, "report", results, "--out", tmp_path / "report")["cells"]
     assert (cell["run"], cell["condition"], cell["episodes"]) == ("mine", "full+no-lidar", 3)
+    assert cell["paper_success"] == 83.8
 
 
 @pytest.mark.parametrize("fault", ["cut", "corrupt"])

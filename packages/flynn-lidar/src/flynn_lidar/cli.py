@@ -159,6 +159,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     report.add_argument("results", type=Path, metavar="RESULTS_DIR")
     report.add_argument("--out", type=Path, metavar="DIR", help="default: runs/report")
+    report.add_argument(
+        "--preset",
+        choices=["default", "paper"],
+        help="compare the models trained under this one (default: the one with most results)",
+    )
 
     sweep.add_command(commands, Path(__file__).parent / "conf")
     return parser

@@ -103,13 +103,14 @@ def model(
     held_out: int,
     device: str,
     results: str | None,
+    run: str | None = None,
 ) -> Rows:
     """Train one model into ``checkpoints`` under the results, then evaluate it."""
     _check(cells, seeds)
     spec = Model(name, preset, seed)
     plan = make_recipe(preset, **recipe)
     graph = _graph(connectome) if spec.needs_graph else None
-    folder, run = Path(results or out), f"{name}-{preset}-{seed}"
+    folder, run = Path(results or out), run or f"{name}-{preset}-{seed}"
     checkpoint = folder / "checkpoints" / f"{run}.safetensors"
     settings = run_settings(describe_model(spec, graph), plan, seed)
     if not checkpoint.exists():

@@ -192,7 +192,7 @@ def report_command(arguments: argparse.Namespace) -> None:
     from .report import report
 
     out = arguments.out or Path("runs", "report")
-    tables = report(arguments.results, out)
+    tables = report(arguments.results, out, arguments.preset)
     if arguments.json:
         cli.print_json(tables)
     else:

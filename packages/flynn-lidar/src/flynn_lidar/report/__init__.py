@@ -12,6 +12,7 @@ from . import comparisons, figures, tables
 from .results import read_results
 
 _TABLES = {
+    "compared": ("The run that stands for each model", tables.compared),
     "matrix": ("Robustness matrix (the paper's Table I)", tables.matrix),
     "blackout": ("Blackout", tables.blackout),
     "flicker": ("Flicker", tables.flicker),
@@ -58,9 +59,12 @@ def _markdown(rows: list[dict[str, Any]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def report(folder: Path, out: Path) -> dict[str, list[dict[str, Any]]]:
-    """Write ``report.md``, a CSV file for each table and the figures; return the tables."""
-    results = read_results(folder)
+def report(folder: Path, out: Path, preset: str | None = None) -> dict[str, list[dict[str, Any]]]:
+    """Write ``report.md``, a CSV file for each table and the figures; return the tables.
+
+    Models are compared under one ``preset``: by default, the one with most of the paper's cells.
+    """
+    results = read_results(folder, preset)
     if out.resolve() == folder.resolve():
         raise InputError("write the report to another folder than the results")
     made, page = {}, [_PREFACE]

@@ -8,7 +8,7 @@ from ..evaluation.protocol import BLACKOUTS, FLICKERS, GEOMETRY, matrix_row
 from ..evaluation.table import scored
 from ..world.faults import Condition
 from .published import LIDAR_BASELINES, NAMES
-from .results import Results, Run
+from .results import Results
 
 WIRING_CONTROLS = ("shuffled", "small-world", "gru")
 _ALPHA = 0.05
@@ -34,18 +34,12 @@ def _families() -> Iterator[tuple[str, list[tuple[Cell, Cell]]]]:
     yield "wiring", against(WIRING_CONTROLS, on)
 
 
-def _run_of(results: Results, model: str) -> Run | None:
-    preset = next((run.preset for run in results.main.values()), None)
-    matches = (run for run in results.runs.values() if (run.model, run.preset) == (model, preset))
-    return results.main.get(model) or next(matches, None)
-
-
 def paired_tests(results: Results) -> list[dict[str, Any]]:
     """A row for each test whose two cells exist. A family keeps its full size all the same."""
     rows = []
     for family, pairs in _families():
         for pair in pairs:
-            runs = [(_run_of(results, model), condition.label) for model, condition in pair]
+            runs = [(results.compared.get(model), condition.label) for model, condition in pair]
             cells = [scored(run.cells[label]) for run, label in runs if run and label in run.cells]
             if len(cells) < 2:
                 continue

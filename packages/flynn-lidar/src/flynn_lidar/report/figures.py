@@ -16,6 +16,7 @@ _MEASURES = (
     ("success", "success_interval", "success (%)"),
     ("clean_success_blocked", "clean_success_interval", "clean success (%)"),
 )
+_PALETTE = [*COLOURS, "#999933", "#882255", "#44AA99", "#BBBBBB", "#332288", "#663300"]
 _MODEL_COLOURS = dict(zip(published.NAMES, COLOURS, strict=False))
 
 
@@ -29,7 +30,10 @@ def _series(run: Run, conditions: Sequence[Condition], key: str, interval: str) 
 def _legend(figure: Figure, ax: Any) -> Figure:
     handles, labels = ax.get_legend_handles_labels()
     entries = dict(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=3, frameon=False)
+    columns = 3 if max(map(len, entries)) < 30 else 2
+    figure.legend(
+        entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False
+    )
     return figure
 
 
@@ -40,12 +44,11 @@ def _bars(runs: dict[str, Run], conditions: Sequence[Condition], title: str) -> 
     }
     if not runs:
         return None
-    figure, axes = new_figure(2, 1, size_in=(max(7, 1.2 * len(conditions)), 6.2), sharex=True)
+    figure, axes = new_figure(2, 1, size_in=(max(8.5, 1.2 * len(conditions)), 6.2), sharex=True)
     width = 0.84 / len(runs)
-    palette = [*COLOURS, "#999933", "#882255", "#44AA99", "#BBBBBB"]
     for index, (name, run) in enumerate(runs.items()):
         x = np.arange(len(conditions)) + (index + 0.5) * width - 0.42
-        colour = _MODEL_COLOURS.get(name, palette[index % len(palette)])
+        colour = _MODEL_COLOURS.get(name, _PALETTE[index % len(_PALETTE)])
         for ax, (key, interval, label) in zip(axes, _MEASURES, strict=True):
             values, errors = _series(run, conditions, key, interval)
             ax.bar(
@@ -91,24 +94,24 @@ def flicker(results: Results) -> Figure | None:
 
 def controls(results: Results) -> Figure | None:
     row = matrix_row(lidar=True)
-    intact = {n: run for n, run in results.runs.items() if all(c.label in run.cells for c in row)}
-    beside = {
-        run.name for m, run in results.main.items() if m not in ("flynn-lidar", "small-world")
+    runs = {
+        name: run
+        for name, run in results.runs.items()
+        if run.model not in ("flynn", "efficientnet", "mobilenet")
+        and all(c.label in run.cells for c in row)
     }
-    return _bars({n: run for n, run in intact.items() if n not in beside}, row, "Controls")
+    return _bars(runs, row, "Controls")
 
 
 def silencing(results: Results) -> Figure | None:
-    silenced = {
-        f"without {run.notes['silenced']}": run
-        for run in results.runs.values()
-        if run.notes.get("silenced")
-    }
-    if not silenced:
-        return None
-    intact = {"intact": results.main["flynn-lidar"]} if "flynn-lidar" in results.main else {}
+    """Each silenced run, after the run of the same policy intact."""
+    runs: dict[str, Run] = {}
+    for name, run in results.runs.items():
+        if run.notes.get("silenced"):
+            intact = name.partition("-without-")[0]
+            runs |= {n: results.runs[n] for n in (intact, name) if n in results.runs}
     conditions = [Condition(), Condition("blind"), Condition(lidar=False)]
-    return _bars(intact | silenced, conditions, "Cells held at rest")
+    return _bars(runs, conditions, "Cells held at rest")
 
 
 def blackout(results: Results) -> Figure | None:

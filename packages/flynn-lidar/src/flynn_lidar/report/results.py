@@ -1,6 +1,7 @@
 """A folder of saved runs."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -38,11 +39,16 @@ class Run:
 
 @dataclass
 class Results:
-    """``main`` has one run for each of the paper's models that is present, under one preset."""
+    """``compared`` has one run for each trained model that is present, all under one preset."""
 
     runs: dict[str, Run]
-    main: dict[str, Run]
+    compared: dict[str, Run]
     latency_ms: dict[str, float | None]
+
+    @property
+    def main(self) -> dict[str, Run]:
+        """Those of the paper's five models, in its order."""
+        return {model: self.compared[model] for model in NAMES if model in self.compared}
 
 
 def _read_run(path: Path) -> Run:
@@ -69,7 +75,24 @@ def _read_run(path: Path) -> Run:
     return Run(name, dict(list(table.groupby("condition"))), notes, numbers)
 
 
-def read_results(folder: Path) -> Results:
+def _compared(runs: Iterable[Run], preset: str | None) -> dict[str, Run]:
+    """Each model's fullest run, then the first by name, under this preset or the fullest one."""
+    studies: dict[str | None, dict[str, Run]] = {}
+    for run in sorted(runs, key=lambda run: (-len(run.cells), run.name)):
+        if run.model and run.cells:
+            studies.setdefault(run.preset, {}).setdefault(run.model, run)
+    if preset is None:
+        return max(studies.values(), key=_paper_cells, default={})
+    if preset not in studies:
+        raise InputError(f"no run of `experiment=model` here has the {preset} preset")
+    return studies[preset]
+
+
+def _paper_cells(study: dict[str, Run]) -> int:
+    return sum(len(run.cells) for model, run in study.items() if model in NAMES)
+
+
+def read_results(folder: Path, preset: str | None = None) -> Results:
     """Every table of episodes in a folder. Other files are passed over."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
@@ -82,26 +105,9 @@ def read_results(folder: Path) -> Results:
                 raise InputError(f"{folder} has two tables named {run.name}; keep one")
     if not any(run.cells for run in runs.values()):
         raise InputError(f"{folder} holds no episodes; `flynn-lidar evaluate --out` saves some")
-    if (
-        len(
-            {
-                v
-                for run in runs.values()
-                for cell in run.cells.values()
-                for v in cell["world_version"]
-            }
-        )
-        > 1
-    ):
+    cells = [cell for run in runs.values() for cell in run.cells.values()]
+    if len({cell["world_version"].iloc[0] for cell in cells}) > 1:
         raise InputError(f"{folder} mixes versions of the world, which cannot be compared")
-    # The fullest runs win, then the lowest seeds.
-    ranked = sorted(runs.values(), key=lambda run: (-len(run.cells), run.name))
-    trained = [run for run in ranked if run.model in NAMES and run.cells]
-    main = {}
-    for model in NAMES:
-        if found := [
-            run for run in trained if (run.model, run.preset) == (model, trained[0].preset)
-        ]:
-            main[model] = found[0]
     timings = read_csv(folder / "latency.csv") if (folder / "latency.csv").exists() else []
-    return Results(runs, main, {row["model"]: row.number("median_ms") for row in timings})
+    latency_ms = {row["model"]: row.number("median_ms") for row in timings}
+    return Results(runs, _compared(runs.values(), preset), latency_ms)

@@ -1,5 +1,6 @@
 """The report's tables of scores and costs."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -44,11 +45,27 @@ def _cell(run: Run, label: str) -> dict[str, Any]:
     }
 
 
+def compared(results: Results) -> Rows:
+    return [
+        {
+            "model": model,
+            "preset": run.preset,
+            "run": run.name,
+            "description": run.notes.get("description"),
+        }
+        for model, run in sorted(results.compared.items())
+    ]
+
+
 def all_cells(results: Results) -> Rows:
     return [
-        {"run": run.name, **_cell(run, label)}
+        {
+            "run": run.name,
+            **_cell(run, label),
+            "paper_success": published.SUCCESS_PERCENT.get((cell["model"].iloc[0], label)),
+        }
         for run in results.runs.values()
-        for label in run.cells
+        for label, cell in run.cells.items()
     ]
 
 
@@ -121,13 +138,16 @@ def geometry(results: Results) -> Rows:
 
 
 def seed_spread(results: Results) -> Rows:
-    """Across training seeds of one model and preset, on the layouts that all of them drove."""
-    groups: dict[tuple[Any, Any], list[Run]] = {}
+    """Across runs that differ in their training seed alone, on the layouts that all drove."""
+    groups: dict[tuple[Any, ...], dict[int, Run]] = {}
     for run in results.runs.values():
         if run.model:
-            groups.setdefault((run.model, run.preset), []).append(run)
+            settings = json.dumps([run.notes.get(k) for k in ("recipe", "graph")], sort_keys=True)
+            by_seed = groups.setdefault((run.model, run.preset, settings), {})
+            by_seed.setdefault(run.notes.get("seed", 0), run)
     rows = []
-    for (model, preset), runs in groups.items():
+    for (model, preset, _), by_seed in groups.items():
+        runs = by_seed.values()
         for label in (condition.label for condition in matrix_row(lidar=True)):
             cells = [run.cells[label] for run in runs if label in run.cells]
             if len(cells) < 2:

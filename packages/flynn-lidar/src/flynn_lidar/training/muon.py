@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024): momentum, orthogonalised before it is applied to a matrix.
 
-torch's own works in bfloat16. Most CPUs emulate that, and it then costs more than the network.
+torch's own works in bfloat16. Most CPUs emulate that, at a quarter of a connectome's training time.
 """
 
 import math

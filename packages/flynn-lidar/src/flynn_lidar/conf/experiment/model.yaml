@@ -16,4 +16,5 @@ cells: lidar-on  # Or paper, reference, silencing, full.
 seeds: 500  # At most this many in a cell.
 held_out: 32
 device: cpu
+run: null  # Its name among the results; by default, NAME-PRESET-SEED.
 results: null  # A folder that runs share; by default, the job's own.
