@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -60,6 +62,11 @@ def test_the_report_sets_ours_beside_the_papers(invented):
     page = (invented / "report/report.md").read_text()
     assert all(f"({path.name})" in page for path in (invented / "report").glob("*.png"))
     assert (invented / "report/blackout.png").exists()
+
+
+def test_the_report_does_not_wait_for_torch():
+    code = "import sys, flynn_lidar.report; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
 def test_models_are_compared_under_one_preset(invented):

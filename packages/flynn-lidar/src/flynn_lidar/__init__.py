@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from .connectome.cache import load_connectome
     from .connectome.generated import generate_connectome
     from .driver import Driver
-    from .evaluation.evaluate import PAPER_SEEDS, evaluate
+    from .evaluation.evaluate import evaluate
+    from .evaluation.protocol import PAPER_SEEDS
     from .evaluation.subjects import load_subject
     from .evaluation.table import read_episodes, summarise
     from .policies.base import Policy
@@ -46,7 +47,8 @@ _HOMES = {
     "connectome.cache": ("load_connectome",),
     "connectome.generated": ("generate_connectome",),
     "driver": ("Driver",),
-    "evaluation.evaluate": ("PAPER_SEEDS", "evaluate"),
+    "evaluation.evaluate": ("evaluate",),
+    "evaluation.protocol": ("PAPER_SEEDS",),
     "evaluation.subjects": ("load_subject",),
     "evaluation.table": ("read_episodes", "summarise"),
     "policies.base": ("Policy",),

@@ -26,9 +26,10 @@ from .evaluation.table import FORMAT_VERSION, summarise
 from .policies.checkpoint import FORMAT_VERSION as CHECKPOINT_VERSION
 from .policies.checkpoint import describe_model, read_tensors
 from .policies.models import Model
+from .training.curve import curve_path
 from .training.online import Fleet, calibrate
 from .training.recipes import make_recipe
-from .training.trainer import build_seeded, curve_path, run_settings, train
+from .training.trainer import build_seeded, run_settings, train
 
 Rows = list[dict[str, Any]]
 

@@ -88,8 +88,9 @@ def inspect_command(arguments: argparse.Namespace) -> None:
 
 def train_command(arguments: argparse.Namespace) -> None:
     from .policies.models import Model
+    from .training.curve import curve_path
     from .training.recipes import make_recipe
-    from .training.trainer import curve_path, train
+    from .training.trainer import train
 
     model = Model(arguments.model, arguments.preset, arguments.seed)
     names = "samples", "batch", "learning_rate", "first_episodes", "later_episodes", "updates"

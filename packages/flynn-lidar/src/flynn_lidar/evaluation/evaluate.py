@@ -16,18 +16,16 @@ from ..policies.base import Policy
 from ..resources import exclusive
 from ..world.episode import WORLD_VERSION, Episode, check_seed
 from ..world.faults import Condition
+from .protocol import PAPER_SEEDS, Job
 from .runner import PolicyPilot, run_episodes
 from .subjects import Subject, as_subject
 from .table import FORMAT_VERSION, as_table, check_table_path, read_episodes, write_episodes
 
-PAPER_SEEDS = (*range(250), *range(1000, 1500, 2))
 MAX_EPISODES = 1_000_000
 STATE_KINDS = ("descending", "whole")
 _SAVE_EVERY_S = 5.0
 # Saving rewrites the table, so a long one is saved less often, and never takes over.
 _MAX_SHARE_SAVING = 0.02
-
-Job = tuple[Condition, int]
 
 
 def parse_seeds(text: str) -> Sequence[int]:

@@ -1,8 +1,10 @@
 """The paper's conditions and seeds."""
 
 from ..world.faults import VISION_STATES, Condition
-from .evaluate import PAPER_SEEDS, Job
 
+Job = tuple[Condition, int]
+
+PAPER_SEEDS = (*range(250), *range(1000, 1500, 2))
 BLACKOUT_ONSETS_S = (0, 2, 4, 6)
 FLICKER_DUTIES = (0.25, 0.5)
 GEOMETRY_SEEDS = 100

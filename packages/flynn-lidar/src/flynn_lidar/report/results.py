@@ -11,7 +11,7 @@ import pandas as pd
 from .._shared.errors import InputError
 from .._shared.tables import read_csv, read_layout
 from ..evaluation.table import FORMAT_VERSION, read_episodes, summarise
-from ..training.trainer import curve_path
+from ..training.curve import read_curve
 from .published import NAMES
 
 
@@ -56,7 +56,7 @@ def _read_run(path: Path) -> Run:
     table = read_episodes(path)
     if table["policy"].nunique() > 1 or table["world_version"].nunique() > 1:
         raise InputError(f"{path} mixes policies or versions of the world")
-    notes_path, curve = path.with_name(f"{name}.json"), curve_path(path.with_name(f"{name}.csv"))
+    notes_path = path.with_name(f"{name}.json")
     notes = {}
     if notes_path.exists():
         try:
@@ -70,9 +70,8 @@ def _read_run(path: Path) -> Run:
             raise InputError(
                 f"{notes_path} does not describe {path.name}, or is from a newer version"
             )
-    rows = read_csv(curve) if curve.exists() else []
-    numbers = [{column: row.number(column) for column in row} for row in rows]
-    return Run(name, dict(list(table.groupby("condition"))), notes, numbers)
+    curve = read_curve(path.with_name(f"{name}.safetensors"))
+    return Run(name, dict(list(table.groupby("condition"))), notes, curve)
 
 
 def _compared(runs: Iterable[Run], preset: str | None) -> dict[str, Run]:

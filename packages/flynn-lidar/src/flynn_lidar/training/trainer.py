@@ -26,6 +26,7 @@ from ..resources import exclusive, find_device
 from ..world.episode import VALIDATION_SEED, WORLD_VERSION, Episode
 from ..world.faults import Condition
 from ..world.layout import Layout
+from .curve import curve_path
 from .method import Method
 from .online import OnlineMethod
 from .paper import PaperMethod
@@ -69,10 +70,6 @@ def _restore(policy: Policy, method: Method, tensors: dict[str, Tensor]) -> None
             index, key = name.split("/")
             state.setdefault(int(index), {})[key] = tensor
         optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-
-
-def curve_path(out: Path) -> Path:
-    return out.with_name(f"{out.stem}-curve.csv")
 
 
 def run_settings(about: dict[str, Any], recipe: Recipe, seed: int) -> dict[str, Any]:
