@@ -11,6 +11,7 @@ recipes:
   default: {samples: "${samples}", rounds: 4}
   cnn: {samples: "${samples}", rounds: 4, learning_rate: 3e-3}  # See learning_rates.yaml.
   paper: {first_episodes: 500, later_episodes: 100, updates: 100, batch: 32}
+  whole: {first_episodes: 500, later_episodes: 100, updates: 100}  # The paper's Table III.
 
 runs:
   flynn-lidar: {name: flynn-lidar, preset: default, seed: 0, cells: paper}
@@ -23,6 +24,8 @@ runs:
   seed-1: {name: flynn-lidar, preset: default, seed: 1, cells: lidar-on}
   seed-2: {name: flynn-lidar, preset: default, seed: 2, cells: lidar-on}
   paper-recipe: {name: flynn-lidar, preset: paper, seed: 0, cells: lidar-on}
+  paper-batch:
+    {name: flynn-lidar, preset: paper, recipe: whole, seed: 0, cells: paper, run: flynn-lidar-paper-128}
 
 experiment:
   name: ${runs.${run}.name}
@@ -30,13 +33,14 @@ experiment:
   seed: ${runs.${run}.seed}
   cells: ${runs.${run}.cells}
   recipe: ${recipes.${oc.select:runs.${run}.recipe,${experiment.preset}}}
+  run: ${oc.select:runs.${run}.run,null}
   connectome: ${oc.env:REFLEXES_DATA}/flywire
   results: ${hydra:sweep.dir}/../results
 
 hydra:
   sweeper:
     params:
-      run: flynn-lidar,flynn,small-world,efficientnet,mobilenet,shuffled,gru,seed-1,seed-2,paper-recipe
+      run: flynn-lidar,flynn,small-world,efficientnet,mobilenet,shuffled,gru,seed-1,seed-2,paper-recipe,paper-batch
 
 quick:
   - run=flynn-lidar,gru

@@ -130,14 +130,20 @@ def model(
 
 
 def pilot(
-    out: Path, name: str, connectome: str | None, learning_rate: float, samples: int, held_out: int
+    out: Path,
+    name: str,
+    connectome: str | None,
+    learning_rate: float,
+    samples: int,
+    held_out: int,
+    rounds: int = 1,
 ) -> Rows:
-    """Train briefly, and score on held-out layouts alone. The policy is thrown away."""
+    """Train, and score the last round on held-out layouts alone. The policy is thrown away."""
     spec = Model(name)
-    plan = make_recipe("default", learning_rate=learning_rate, samples=samples, rounds=1)
+    plan = make_recipe("default", learning_rate=learning_rate, samples=samples, rounds=rounds)
     graph = _graph(connectome) if spec.needs_graph else None
     with tempfile.TemporaryDirectory() as folder:
-        (row,) = train(spec, graph, plan, Path(folder, "pilot.safetensors"), held_out=held_out)
+        *_, row = train(spec, graph, plan, Path(folder, "pilot.safetensors"), held_out=held_out)
     return [{key: value for key, value in row.items() if "seconds" not in key and key != "round"}]
 
 

@@ -4,4 +4,5 @@ name: gru
 connectome: null
 learning_rate: 1e-3
 samples: 32000
+rounds: 1  # The loss is the last one's.
 held_out: 32
