@@ -99,7 +99,7 @@ def types(session: nox.Session) -> None:
 
 @nox.session
 def docs(session: nox.Session) -> None:
-    """Run the examples in the docs, and check their links and the repository's layout."""
+    """Run the examples in the docs, and check their links, their claims and the layout."""
     install(session, *PACKAGES)
     session.run("python", "-m", "pytest", "-ra", "tests", *session.posargs)
 

@@ -119,17 +119,14 @@ def blackout(results: Results) -> Figure | None:
     if not runs:
         return None
     figure, axes = new_figure(1, 2, size_in=(9, 4.2))
-    for model, run in runs.items():
+    for index, (model, run) in enumerate(runs.items()):
         colour = _MODEL_COLOURS[model]
+        # Side by side, as equal scores would hide each other.
+        onsets_s = np.add(BLACKOUT_ONSETS_S, 0.13 * (index - (len(runs) - 1) / 2))
         for ax, (key, interval, label) in zip(axes, _MEASURES, strict=True):
             values, errors = _series(run, BLACKOUTS, key, interval)
             ax.errorbar(
-                BLACKOUT_ONSETS_S,
-                values,
-                errors,
-                color=colour,
-                marker="o",
-                label=published.NAMES[model],
+                onsets_s, values, errors, fmt="o-", color=colour, label=published.NAMES[model]
             )
             ax.set(
                 xlabel="both eyes fail from (s)",
@@ -191,14 +188,18 @@ def learning(results: Results) -> Figure | None:
     if not runs:
         return None
     figure, axes = new_figure(1, 3, size_in=(10, 4.4), sharey=True)
+    ends = [row["samples"] or 1 for run in runs for row in run.curve]
     for index, run in enumerate(runs):
-        samples = np.array([row["samples"] for row in run.curve], float) / 1e3
+        samples = np.array([row["samples"] for row in run.curve], float)
         for ax, label in zip(axes, ("full", "blind", "full+no-lidar"), strict=True):
             column = f"{label}_clean".replace("-", "_")  # As `read_csv` spells it.
             clean = 100 * np.array([row[column] for row in run.curve], float)
             ax.plot(
                 samples, clean, "o-" if index < len(COLOURS) else "s--", ms=3, label=plain(run.name)
             )
-            ax.set(title=label, xlabel="samples (thousands)", ylim=(-3, 103))
+            ax.set(title=label, xlabel="samples", xscale="log", ylim=(-3, 103))
+            # Whole powers of ten, or the labels between them would collide.
+            ax.set_xlim(10 ** np.floor(np.log10(min(ends))), 10 ** np.ceil(np.log10(max(ends) + 1)))
+            ax.tick_params(which="minor", labelbottom=False)
     axes[0].set_ylabel("held-out clean success (%)")
     return _legend(figure, axes[0])
