@@ -8,6 +8,7 @@ from typing import Any
 
 from . import handlers
 from ._shared import cli, sweep
+from .training.recipes import RECIPES
 
 _SUBJECT_HELP = "a checkpoint, or one of: bundled, teacher, vfh-teacher, goal-only, reflex"
 
@@ -106,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
         default="flynn-lidar",
         help="flynn-lidar (default), flynn, small-world, shuffled, efficientnet, mobilenet or gru",
     )
-    train.add_argument("--preset", choices=["default", "paper"], default="default")
+    train.add_argument("--preset", choices=list(RECIPES), default="default")
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--device", default="cpu", help="cpu (default), cuda or cuda:N")
     train.add_argument(
@@ -161,7 +162,7 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--out", type=Path, metavar="DIR", help="default: runs/report")
     report.add_argument(
         "--preset",
-        choices=["default", "paper"],
+        choices=list(RECIPES),
         help="compare the models trained under this one (default: the one with most results)",
     )
 

@@ -22,7 +22,7 @@ from .evaluation.geometry import summarise_states
 from .evaluation.protocol import CELLS, GEOMETRY, GEOMETRY_SEEDS, jobs_for
 from .evaluation.runner import BATCH
 from .evaluation.subjects import Subject, as_subject, load_subject
-from .evaluation.table import FORMAT_VERSION, summarise
+from .evaluation.table import FORMAT_VERSION, WITHOUT, summarise
 from .policies.checkpoint import FORMAT_VERSION as CHECKPOINT_VERSION
 from .policies.checkpoint import describe_model, read_tensors
 from .policies.models import Model
@@ -162,7 +162,7 @@ def score(
     subject = load_subject(checkpoint, connectome, silence=[silence] if silence else [])
     run = run or Path(checkpoint).stem
     if silence:
-        run += "-without-" + "".join(c if c.isalnum() or c in "-_" else "-" for c in silence)
+        run += WITHOUT + "".join(c if c.isalnum() or c in "-_" else "-" for c in silence)
     table = Path(results or out) / f"{run.rstrip('-')}.csv.gz"
     return _score(subject, table, cells, seeds, {"silenced": silence}, geometry=False)
 

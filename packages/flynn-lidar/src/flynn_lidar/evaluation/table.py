@@ -12,6 +12,7 @@ from .._shared.stats import wilson
 from .._shared.tables import read_layout
 
 FORMAT_VERSION = 1
+WITHOUT = "-without-"  # In a table's name, between the intact run's and the silenced cells.
 COLUMNS = {
     "format_version": "int64",
     "world_version": "int64",

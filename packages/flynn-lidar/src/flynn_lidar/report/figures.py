@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from .._shared.plots import COLOURS, new_figure, plain
 from ..evaluation.protocol import BLACKOUT_ONSETS_S, BLACKOUTS, FLICKERS, MATRIX, matrix_row
+from ..evaluation.table import WITHOUT
 from ..world.faults import Condition
 from . import published, tables
 from .results import Results, Run
@@ -108,7 +109,7 @@ def silencing(results: Results) -> Figure | None:
     runs: dict[str, Run] = {}
     for name, run in results.runs.items():
         if run.notes.get("silenced"):
-            intact = name.partition("-without-")[0]
+            intact = name.partition(WITHOUT)[0]
             runs |= {n: results.runs[n] for n in (intact, name) if n in results.runs}
     conditions = [Condition(), Condition("blind"), Condition(lidar=False)]
     return _bars(runs, conditions, "Cells held at rest")
@@ -188,18 +189,16 @@ def learning(results: Results) -> Figure | None:
     if not runs:
         return None
     figure, axes = new_figure(1, 3, size_in=(10, 4.4), sharey=True)
-    ends = [row["samples"] or 1 for run in runs for row in run.curve]
-    for index, run in enumerate(runs):
-        samples = np.array([row["samples"] for row in run.curve], float)
-        for ax, label in zip(axes, ("full", "blind", "full+no-lidar"), strict=True):
-            column = f"{label}_clean".replace("-", "_")  # As `read_csv` spells it.
-            clean = 100 * np.array([row[column] for row in run.curve], float)
-            ax.plot(
-                samples, clean, "o-" if index < len(COLOURS) else "s--", ms=3, label=plain(run.name)
-            )
-            ax.set(title=label, xlabel="samples", xscale="log", ylim=(-3, 103))
-            # Whole powers of ten, or the labels between them would collide.
-            ax.set_xlim(10 ** np.floor(np.log10(min(ends))), 10 ** np.ceil(np.log10(max(ends) + 1)))
-            ax.tick_params(which="minor", labelbottom=False)
+    seen = [row["samples"] or 1 for run in runs for row in run.curve]
+    # Whole powers of ten, or the labels between them would collide.
+    limits = 10 ** np.floor(np.log10(min(seen))), 10 ** np.ceil(np.log10(max(seen) + 1))
+    for ax, label in zip(axes, ("full", "blind", "full+no-lidar"), strict=True):
+        column = f"{label}_clean".replace("-", "_")  # As `read_csv` spells it.
+        for index, run in enumerate(runs):
+            samples, clean = np.array([(row["samples"], row[column]) for row in run.curve], float).T
+            style = "o-" if index < len(COLOURS) else "s--"
+            ax.plot(samples, 100 * clean, style, ms=3, label=plain(run.name))
+        ax.set(title=label, xlabel="samples", xscale="log", xlim=limits, ylim=(-3, 103))
+        ax.tick_params(which="minor", labelbottom=False)
     axes[0].set_ylabel("held-out clean success (%)")
     return _legend(figure, axes[0])
